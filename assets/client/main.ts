@@ -1,0 +1,3 @@
+export function createPlugin(): { apply(): void } {
+  return { apply() {} }
+}
