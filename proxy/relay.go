@@ -1,0 +1,129 @@
+package proxy
+
+import (
+	"bytes"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/url"
+	"sync/atomic"
+	"time"
+
+	"github.com/elazarl/goproxy"
+)
+
+const (
+	// idleTimeout is below Node's 5 s keep-alive, so that no request is sent
+	// on a connection that DSH is about to close.
+	idleTimeout = 4 * time.Second
+	// idleConnections covers a page load's burst, where Go's default of 2 would redial.
+	idleConnections = 64
+	dialTimeout     = 5 * time.Second
+	// smallBody is the size up to which a request goes upstream in one piece.
+	smallBody = 64 << 10
+)
+
+// relay passes requests to DSH. It turns goproxy, a forward proxy, into a reverse one.
+type relay struct {
+	upstream url.URL // scheme and host only
+	origin   string
+	client   Client
+	log      *slog.Logger
+	forward  *goproxy.ProxyHttpServer
+	down     atomic.Bool
+}
+
+func newRelay(config Config) *relay {
+	rl := &relay{
+		upstream: url.URL{Scheme: config.Upstream.Scheme, Host: config.Upstream.Host},
+		client:   config.Client,
+		log:      config.Log,
+		forward:  goproxy.NewProxyHttpServer(),
+	}
+	rl.origin = rl.upstream.String()
+	// No Proxy function: HTTP_PROXY in the user's shell must not divert DSH's traffic.
+	rl.forward.Tr = &http.Transport{
+		DialContext:         (&net.Dialer{Timeout: dialTimeout}).DialContext,
+		DisableCompression:  true,
+		MaxIdleConnsPerHost: idleConnections,
+		IdleConnTimeout:     idleTimeout,
+	}
+	rl.forward.ConnectDial = nil
+	rl.forward.KeepAcceptEncoding = true
+	// goproxy warns about every WebSocket that ends.
+	rl.forward.Logger = slog.NewLogLogger(rl.log.Handler(), slog.LevelDebug)
+	// A round tripper, not a response handler: goproxy drops Content-Length when a handler replaces the body.
+	roundTripper := goproxy.RoundTripperFunc(rl.roundTrip)
+	rl.forward.OnRequest().DoFunc(func(r *http.Request, ctx *goproxy.ProxyCtx) (*http.Request, *http.Response) {
+		ctx.RoundTripper = roundTripper
+		return r, nil
+	})
+	return rl
+}
+
+func (rl *relay) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	out := r.Clone(r.Context())
+	out.URL.Scheme, out.URL.Host = rl.upstream.Scheme, rl.upstream.Host
+	out.Close = false
+	rl.rewriteRequestHeaders(out)
+
+	switch {
+	case r.ContentLength == 0:
+		out.Body = nil
+	case r.ContentLength > 0 && r.ContentLength <= smallBody:
+		// The transport sends a body that is in memory in the same write as the headers.
+		body := make([]byte, r.ContentLength)
+		if _, err := io.ReadFull(r.Body, body); err != nil {
+			http.Error(w, "dsh-rollback: the request body is incomplete", http.StatusBadRequest)
+			return
+		}
+		out.Body = io.NopCloser(bytes.NewReader(body))
+	default:
+		// Otherwise the server closes the request body when the reply starts, the
+		// transport's last read of it fails, and the reply is cut short.
+		control := http.NewResponseController(w)
+		_ = control.EnableFullDuplex()
+		defer func() {
+			// DSH may refuse an upload early. Deliver that, then wait for the
+			// transport's read: none may outlast the handler.
+			_ = control.Flush()
+			_ = r.Body.Close()
+		}()
+	}
+
+	writer := &relayWriter{ResponseWriter: w, request: r.Context()}
+	defer writer.closeSocket()
+	rl.forward.ServeHTTP(writer, out)
+}
+
+// roundTrip always has a reply: DSH's, or one that explains why there is none.
+func (rl *relay) roundTrip(r *http.Request, _ *goproxy.ProxyCtx) (*http.Response, error) {
+	browserHost := r.Host
+	r.Host = rl.upstream.Host
+	resp, err := rl.forward.Tr.RoundTrip(r)
+	if err != nil {
+		if r.Context().Err() == nil && !rl.down.Swap(true) {
+			rl.log.Warn("DSH does not answer", "upstream", rl.origin, "error", err)
+		}
+		return rl.downReply(r), nil
+	}
+	if rl.down.CompareAndSwap(true, false) {
+		rl.log.Info("DSH answers again", "upstream", rl.origin)
+	}
+	if resp.StatusCode == http.StatusSwitchingProtocols {
+		return resp, nil
+	}
+	rl.rewriteResponseHeaders(resp.Header, browserHost)
+	if isIndex(r) {
+		if resp.StatusCode == http.StatusUnauthorized && wantsPage(r) {
+			_ = resp.Body.Close()
+			return rl.signInReply(r, browserHost), nil
+		}
+		if err := rl.injectClient(resp); err != nil {
+			rl.log.Warn("serving DSH's page as it is, without rollback", "reason", err)
+		}
+	}
+	resp.Body = replyBody{resp.Body}
+	return resp, nil
+}
