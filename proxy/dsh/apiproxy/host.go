@@ -1,0 +1,118 @@
+// Package apiproxy is the dsh.Host for DSH up to 0.1.1.
+package apiproxy
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/tidwall/gjson"
+	"golang.org/x/sync/errgroup"
+
+	"dsh-rollback/proxy/dsh"
+	"dsh-rollback/proxy/dsh/internal/base"
+	"dsh-rollback/proxy/dsh/internal/wire"
+)
+
+// Host speaks the apiproxy protocol.
+type Host struct {
+	*base.Host
+	client *wire.Client
+}
+
+var _ dsh.Host = (*Host)(nil)
+
+// New returns a host that talks through client.
+func New(client *wire.Client) *Host {
+	h := &Host{client: client}
+	h.Host = base.New(h)
+	return h
+}
+
+// Admit implements dsh.Host. This protocol has no login, but DSH may have been replaced by one that has.
+func (h *Host) Admit(ctx context.Context) error {
+	_, err := h.Call(ctx, "host.describe", wire.Object{})
+	return err
+}
+
+// Sidebar implements dsh.Host.
+func (h *Host) Sidebar(ctx context.Context) (dsh.Sidebar, error) {
+	list, err := h.Call(ctx, "workspace.list", wire.Object{})
+	return wire.Sidebar(list), err
+}
+
+// Image implements dsh.Host.
+func (h *Host) Image(ctx context.Context, sessionID string, attachment dsh.Attachment) (dsh.Image, error) {
+	request := wire.Object{"sessionId": sessionID, "attachmentId": gjson.GetBytes(attachment, "attachmentId").Str}
+	reply, err := h.Call(ctx, "session.attachment", request)
+	return wire.ReadImage(reply), err
+}
+
+// Watch implements dsh.Host. One socket carries the events of all sessions.
+func (h *Host) Watch(ctx context.Context, observer dsh.Observer) error {
+	conn, err := h.client.Dial(ctx, "", "/api/events.mux")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = conn.CloseNow() }()
+	observer.Connected()
+	for {
+		_, data, err := conn.Read(ctx)
+		if err != nil {
+			return wire.Dropped(ctx, err)
+		}
+		switch frame := gjson.GetBytes(data, "payload"); frame.Get("type").Str {
+		case "session/event":
+			if event, ok := wire.ReadEvent(frame.Get("event")); ok {
+				observer.Event(wire.Text(frame, "sessionId"), event)
+			}
+		case "stream/error":
+			return fmt.Errorf("%w: %w", dsh.ErrUnreachable, wire.NewRefusal("events.mux", frame.Get("error")))
+		}
+	}
+}
+
+// Call implements base.Dialect.
+func (h *Host) Call(ctx context.Context, method string, request wire.Object) (gjson.Result, error) {
+	return h.client.Call(ctx, "", method, request)
+}
+
+// Command implements base.Dialect.
+func (h *Host) Command(ctx context.Context, sessionID, line string) error {
+	return wire.RunCommand(func(args wire.Object) (gjson.Result, error) {
+		return h.Call(ctx, "commands/execute", wire.Object{"args": args})
+	}, sessionID, line)
+}
+
+// Page implements base.Dialect.
+func (h *Host) Page(ctx context.Context, sessionID string, before int64, messages int) (base.Page, error) {
+	page, _, err := h.history(ctx, sessionID, before, messages)
+	return page, err
+}
+
+// history returns a page and, if it is the last one, the session's projections.
+func (h *Host) history(ctx context.Context, sessionID string, before int64, messages int) (base.Page, gjson.Result, error) {
+	request := wire.Object{"sessionId": sessionID, "maxMessages": messages}
+	if before != base.End {
+		request["beforeSeq"] = before
+	}
+	reply, err := h.Call(ctx, "session.history", request)
+	fields := reply.Map()
+	return base.ReadPage(fields["events"], fields["hasMore"].Bool()), fields["projections"].Get("values"), err
+}
+
+// State implements base.Dialect.
+func (h *Host) State(ctx context.Context, sessionID string) (base.State, error) {
+	var state base.State
+	var reads errgroup.Group
+	reads.Go(func() error {
+		models, err := h.Call(ctx, "session.models", wire.Object{"sessionId": sessionID})
+		state.Model = wire.ReadModel(models.Get("current"))
+		return err
+	})
+	reads.Go(func() (err error) {
+		state.Projections, state.Inbox, err = h.tail(ctx, sessionID)
+		return err
+	})
+	err := reads.Wait()
+	return state, err
+}

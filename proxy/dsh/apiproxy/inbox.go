@@ -1,0 +1,61 @@
+package apiproxy
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"dsh-rollback/proxy/dsh"
+	"dsh-rollback/proxy/dsh/internal/base"
+	"dsh-rollback/proxy/dsh/internal/wire"
+)
+
+// Inbox implements base.Dialect.
+func (h *Host) Inbox(ctx context.Context, sessionID string) ([]dsh.Message, error) {
+	_, inbox, err := h.tail(ctx, sessionID)
+	return inbox, err
+}
+
+// tail returns the projections and the inbox. No call returns the inbox, so it is
+// replayed from the log, starting at the last point where it must have been empty.
+func (h *Host) tail(ctx context.Context, sessionID string) (gjson.Result, []dsh.Message, error) {
+	page, projections, err := h.history(ctx, sessionID, base.End, 1)
+	if err != nil {
+		return gjson.Result{}, nil, err
+	}
+	var splices []gjson.Result
+	turnFollows := false
+	err = h.Backward(ctx, sessionID, page, -1, func(entry gjson.Result) bool {
+		switch entry.Get("type").Str {
+		case "session/end-seed": // A fork ignores the splices that it inherited.
+			return false
+		case "turn/end": // After a completed turn, anything that waits starts the next at once.
+			return turnFollows || entry.Get("data.reason.kind").Str != "completed"
+		case "turn/start":
+			turnFollows = true
+		case "agent/inbox/spliced":
+			turnFollows = false
+			splices = append(splices, entry.Get("data"))
+		}
+		return true
+	})
+	slices.Reverse(splices)
+	return projections, replay(splices), err
+}
+
+func replay(splices []gjson.Result) []dsh.Message {
+	queues := map[string][]dsh.Message{}
+	for _, splice := range splices {
+		var inserted []dsh.Message
+		for message := range splice.Get("inserted").Values() {
+			inserted = append(inserted, wire.ReadMessage(message))
+		}
+		target := splice.Get("target").Str
+		queue := queues[target]
+		start := min(int(splice.Get("start").Int()), len(queue))
+		end := min(start+int(splice.Get("removedCount").Int()), len(queue))
+		queues[target] = slices.Replace(queue, start, end, inserted...)
+	}
+	return append(queues["next-step"], queues["next-turn"]...)
+}

@@ -1,0 +1,313 @@
+package connect_test
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"dsh-rollback/proxy/dsh"
+	"dsh-rollback/proxy/dsh/connect"
+	"dsh-rollback/proxy/dsh/dshtest"
+)
+
+// scene is a DSH, a host for it, and a fresh session in a fresh folder.
+type scene struct {
+	*testing.T
+	dsh     *dshtest.DSH
+	host    *connect.Host
+	ctx     context.Context
+	dir     string
+	session string
+}
+
+func newScene(t *testing.T, d *dshtest.DSH) *scene {
+	s := &scene{T: t, dsh: d, host: connect.New(d.URL, slog.New(slog.DiscardHandler)), ctx: t.Context()}
+	s.dir = must(filepath.EvalSymlinks(t.TempDir()))
+	s.session = must(d.NewSession(s.dir))
+	return s
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func (s *scene) ok(err error) {
+	s.Helper()
+	if err != nil {
+		s.Fatal(err)
+	}
+}
+
+func (s *scene) equal(what string, got, want any) {
+	s.Helper()
+	if !reflect.DeepEqual(got, want) {
+		s.Fatalf("%s = %+v, want %+v", what, got, want)
+	}
+}
+
+func (s *scene) fails(what string, err, want error) {
+	s.Helper()
+	if !errors.Is(err, want) {
+		s.Fatalf("%s: got %v, want %v", what, err, want)
+	}
+}
+
+func (s *scene) eventually(what string, done func() bool) {
+	s.Helper()
+	for deadline := time.Now().Add(30 * time.Second); !done(); time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			s.Fatalf("still waiting for %s", what)
+		}
+	}
+}
+
+func (s *scene) turns(prompts ...string) {
+	s.Helper()
+	for _, prompt := range prompts {
+		s.ok(s.dsh.Turn(s.session, prompt))
+	}
+}
+
+func (s *scene) events(sessionID string) []dsh.Event {
+	return must(s.host.History(s.ctx, sessionID, -1)).Events
+}
+
+// forkAfter forks the session at the end of a turn, and clears what the child inherited in its queue.
+func (s *scene) forkAfter(turn int) string {
+	s.Helper()
+	events := s.events(s.session)
+	end := events[slices.IndexFunc(events, func(e dsh.Event) bool { return e.Kind == dsh.TurnEnd && e.Turn == turn })]
+	child := must(s.host.Fork(s.ctx, s.session, end.Seq))
+	s.ok(s.host.ClearQueue(s.ctx, child))
+	return child
+}
+
+// modelSees sends a prompt through the host and returns what the model was asked.
+func (s *scene) modelSees(sessionID string, prompt dsh.Prompt) dshtest.Request {
+	s.Helper()
+	s.ok(s.host.Prompt(s.ctx, sessionID, prompt))
+	s.ok(s.dsh.WaitIdle(sessionID))
+	return s.dsh.Model.LastRequest(sessionID)
+}
+
+func (s *scene) selectModel(sessionID, model string) {
+	must(s.dsh.Call("session.selectModel", map[string]any{"sessionId": sessionID, "provider": dshtest.Provider, "model": model}))
+}
+
+func (s *scene) defaultModel() any {
+	return must(s.dsh.Call("settings.describe", map[string]any{})).Get(`namespaces.#(ns=="agent-default-model").value`).Value()
+}
+
+// outline writes events as "( prompt answer tool )", leaving out the context that DSH adds.
+func outline(events []dsh.Event) string {
+	words := map[dsh.EventKind]string{dsh.TurnStart: "(", dsh.TurnEnd: ")", dsh.Answer: "answer", dsh.ToolCall: "tool"}
+	var out []string
+	for _, event := range events {
+		if event.Kind != dsh.Input || event.Message.Human {
+			out = append(out, words[event.Kind]+event.Message.Text)
+		}
+	}
+	return strings.Join(out, " ")
+}
+
+type watcher struct {
+	mu        sync.Mutex
+	connected chan struct{}
+	ended     chan error
+	events    map[string][]dsh.Event
+}
+
+func (w *watcher) Connected() { close(w.connected) }
+
+func (w *watcher) Event(sessionID string, event dsh.Event) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.events[sessionID] = append(w.events[sessionID], event)
+}
+
+func (w *watcher) seen(sessionID string) []dsh.Event {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.Clone(w.events[sessionID])
+}
+
+func (s *scene) startWatching() *watcher {
+	w := &watcher{connected: make(chan struct{}), ended: make(chan error, 1), events: map[string][]dsh.Event{}}
+	go func() { w.ended <- s.host.Watch(s.ctx, w) }()
+	return w
+}
+
+func (s *scene) watch() *watcher {
+	s.Helper()
+	w := s.startWatching()
+	select {
+	case <-w.connected:
+	case err := <-w.ended:
+		s.Fatal(err)
+	}
+	return w
+}
+
+func (s *scene) sees(w *watcher, sessionID, want string) {
+	s.Helper()
+	s.eventually("the end of the turn", func() bool { return strings.Count(outline(w.seen(sessionID)), ")") >= strings.Count(want, ")") })
+	s.equal("watched events", outline(w.seen(sessionID)), want)
+}
+
+var behaviours = map[string]func(*scene){
+	"history holds the turns, and nothing after its last seq": func(s *scene) {
+		s.equal("a new session", outline(s.events(s.session)), "")
+		s.turns("你好 <b>\"one\"</b>")
+		first := must(s.host.History(s.ctx, s.session, -1))
+		s.turns("run: true", "three")
+		s.equal("first turn", outline(first.Events), "( 你好 <b>\"one\"</b> answer )")
+		rest := must(s.host.History(s.ctx, s.session, first.LastSeq))
+		s.equal("later turns", outline(rest.Events), "( run: true answer tool answer ) ( three answer )")
+		s.equal("all turns", s.events(s.session), append(first.Events, rest.Events...))
+		s.equal("the end", must(s.host.History(s.ctx, s.session, rest.LastSeq)), dsh.History{LastSeq: rest.LastSeq})
+	},
+	"an unknown session is not found": func(s *scene) {
+		_, err := s.host.History(s.ctx, "nobody", -1)
+		s.fails("History", err, dsh.ErrSessionNotFound)
+		_, err = s.host.Setup(s.ctx, "nobody")
+		s.fails("Setup", err, dsh.ErrSessionNotFound)
+		_, err = s.host.Fork(s.ctx, "nobody", 1)
+		s.fails("Fork", err, dsh.ErrSessionNotFound)
+		s.fails("Archive", s.host.Archive(s.ctx, "nobody"), dsh.ErrSessionNotFound)
+	},
+	"a fork keeps message ids and never runs the prompt that it dropped": func(s *scene) {
+		s.turns("one", "run: touch dropped")
+		s.ok(os.Remove(filepath.Join(s.dir, "dropped")))
+		child := s.forkAfter(1)
+		kept := s.events(child)
+		s.equal("inherited events", kept, s.events(s.session)[:len(kept)])
+		s.equal("queued", must(s.host.Setup(s.ctx, child)).Queued, 0)
+		s.equal("prompts", s.modelSees(child, dsh.Prompt{Text: "instead"}).Prompts, []string{"one", "instead"})
+		s.equal("files", len(must(os.ReadDir(s.dir))), 0)
+	},
+	"the same text can be sent twice": func(s *scene) {
+		s.modelSees(s.session, dsh.Prompt{Text: "again"})
+		s.equal("prompts", s.modelSees(s.session, dsh.Prompt{Text: "again"}).Prompts, []string{"again", "again"})
+	},
+	"prompts left by a stopped turn are counted and cleared": func(s *scene) {
+		s.turns("one")
+		s.ok(s.dsh.Send(s.session, "hold: "+s.session))
+		s.ok(s.dsh.Model.WaitAsked("hold: " + s.session))
+		s.ok(s.dsh.Send(s.session, "waits"))
+		s.ok(s.dsh.Send(s.session, "waits too"))
+		s.equal("queued while running", must(s.host.Setup(s.ctx, s.session)).Queued, 2)
+		must(s.dsh.Call("session.cancel", map[string]any{"sessionId": s.session}))
+		s.ok(s.dsh.WaitIdle(s.session))
+		s.equal("queued after the stop", must(s.host.Setup(s.ctx, s.session)).Queued, 2)
+		s.ok(s.host.ClearQueue(s.ctx, s.session))
+		s.equal("prompts", s.modelSees(s.session, dsh.Prompt{Text: "next"}).Prompts, []string{"one", "hold: " + s.session, "next"})
+	},
+	"a fork gets the source's setup, and the default model stays": func(s *scene) {
+		s.turns("one", "two")
+		s.selectModel(s.session, dshtest.OtherModel)
+		s.selectModel(must(s.dsh.NewSession(s.dir)), dshtest.DefaultModel)
+		s.ok(s.dsh.Slash(s.session, "/permission read-only"))
+		s.ok(s.dsh.Slash(s.session, "/plan"))
+		must(s.dsh.Call("session.rename", map[string]any{"sessionId": s.session, "title": "新 title"}))
+		want, before := must(s.host.Setup(s.ctx, s.session)), s.defaultModel()
+		s.equal("setup", []any{want.Title, want.Model.Model, want.Permission, want.PlanMode}, []any{"新 title", dshtest.OtherModel, "read-only", true})
+
+		child := s.forkAfter(1)
+		s.ok(s.host.Apply(s.ctx, child, want))
+		s.equal("the child's setup", must(s.host.Setup(s.ctx, child)), want)
+		s.equal("default model", s.defaultModel(), before)
+		s.equal("model asked", s.modelSees(child, dsh.Prompt{Text: "next"}).Model, dshtest.OtherModel)
+
+		want.PlanMode = false
+		s.ok(s.host.Apply(s.ctx, child, want))
+		s.equal("plan mode", must(s.host.Setup(s.ctx, child)).PlanMode, false)
+	},
+	"applying the setup that a session has adds nothing to its log": func(s *scene) {
+		s.turns("one", "two")
+		child := s.forkAfter(1)
+		before := must(s.host.History(s.ctx, child, -1)).LastSeq
+		s.ok(s.host.Apply(s.ctx, child, must(s.host.Setup(s.ctx, child))))
+		s.equal("last seq", must(s.host.History(s.ctx, child, -1)).LastSeq, before)
+	},
+	"a permission that cannot be given fails": func(s *scene) {
+		for _, permission := range []string{"", "custom", "no-such-preset", "custom (sandbox read-only, approval never)"} {
+			if err := s.host.Apply(s.ctx, s.session, dsh.Setup{Permission: permission}); err == nil {
+				s.Errorf("Apply accepted the permission %q", permission)
+			}
+		}
+	},
+	"an image and the time zone can be sent again": func(s *scene) {
+		s.modelSees(s.session, dsh.Prompt{Text: "look", Images: []dsh.Image{dshtest.Pixel}, TimeZone: "Asia/Shanghai"})
+		events := s.events(s.session)
+		message := events[slices.IndexFunc(events, func(e dsh.Event) bool { return e.Message.Human })].Message
+		s.equal("time zone", message.TimeZone, "Asia/Shanghai")
+		image := must(s.host.Image(s.ctx, s.session, message.Images[0]))
+		s.equal("image", image, dshtest.Pixel)
+		other := must(s.host.Create(s.ctx, dsh.NewSession{Dir: s.dir}))
+		s.equal("images", s.modelSees(other, dsh.Prompt{Images: []dsh.Image{image}}).Images, []int{1})
+	},
+	"a new session takes another's place in the sidebar": func(s *scene) {
+		workspace := func() dsh.Workspace {
+			all := must(s.host.Sidebar(s.ctx)).Workspaces
+			return all[slices.IndexFunc(all, func(w dsh.Workspace) bool { return w.Dir == s.dir })]
+		}
+		top := must(s.dsh.NewSession(s.dir))
+		created := must(s.host.Create(s.ctx, dsh.NewSession{ID: "next-" + s.session, WorkspaceID: workspace().ID, Dir: s.dir, Preset: "standard"}))
+		s.ok(s.host.Place(s.ctx, workspace().ID, created, s.session))
+		s.ok(s.host.Archive(s.ctx, s.session))
+		s.ok(s.host.Archive(s.ctx, s.session))
+		s.equal("order", workspace().SessionIDs, []string{top, created, s.session})
+		s.equal("archived", slices.Contains(must(s.host.Sidebar(s.ctx)).Archived, s.session), true)
+		s.equal("listed", slices.Contains(must(s.host.Sessions(s.ctx)), dsh.Session{ID: created, Dir: s.dir, Preset: "standard"}), true)
+	},
+	"watch reports new turns of old, new and forked sessions, and only those": func(s *scene) {
+		s.turns("before", "and before")
+		w := s.watch()
+		s.turns("run: true")
+		s.sees(w, s.session, "( run: true answer tool answer )")
+		for _, session := range []string{must(s.dsh.NewSession(s.dir)), s.forkAfter(1)} {
+			s.ok(s.dsh.Turn(session, "new"))
+			s.sees(w, session, "( new answer )")
+		}
+	},
+	"a subagent is listed and watched": func(s *scene) {
+		w := s.watch()
+		s.turns("subagent: touch made")
+		sessions := must(s.host.Sessions(s.ctx))
+		child := sessions[slices.IndexFunc(sessions, func(c dsh.Session) bool { return c.ParentID == s.session })]
+		s.equal("child", []any{child.Subagent, child.Dir}, []any{true, s.dir})
+		s.sees(w, child.ID, "( run: touch made answer tool answer )")
+		s.equal("its history", outline(s.events(child.ID)), "( run: touch made answer tool answer )")
+		must(os.Stat(filepath.Join(s.dir, "made")))
+	},
+	"a restart is reported, and survived": func(s *scene) {
+		s.turns("one")
+		before, w := s.events(s.session), s.watch()
+		s.dsh.Stop()
+		s.fails("Watch", <-w.ended, dsh.ErrUnreachable)
+		s.fails("Admit", s.host.Admit(s.ctx), dsh.ErrUnreachable)
+		s.ok(s.dsh.Restart())
+		w = s.watch()
+		s.equal("history", s.events(s.session), before)
+		s.turns("two")
+		s.sees(w, s.session, "( two answer )")
+	},
+}
+
+func TestBehaviour(t *testing.T) {
+	d := dshtest.New(t, dshtest.Options{})
+	for name, behaviour := range behaviours {
+		t.Run(name, func(t *testing.T) { behaviour(newScene(t, d)) })
+	}
+}

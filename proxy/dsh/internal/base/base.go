@@ -1,0 +1,93 @@
+// Package base implements the parts of dsh.Host that work alike in both protocols, over a Dialect that knows the differences.
+package base
+
+import (
+	"context"
+	"sync"
+
+	"github.com/tidwall/gjson"
+
+	"dsh-rollback/proxy/dsh"
+	"dsh-rollback/proxy/dsh/internal/wire"
+)
+
+// Dialect is one protocol's way of doing what Host needs.
+type Dialect interface {
+	// Call makes a call that is named as in "session.fork".
+	Call(ctx context.Context, method string, request wire.Object) (gjson.Result, error)
+	// Command runs a slash command.
+	Command(ctx context.Context, sessionID, line string) error
+	// Page reads up to so many messages of the log, with the events among them, that come before a seq or before End.
+	Page(ctx context.Context, sessionID string, before int64, messages int) (Page, error)
+	// State reads the session as it is now. It may wake the agent.
+	State(ctx context.Context, sessionID string) (State, error)
+	// Inbox returns what waits for the session's next turn or step.
+	Inbox(ctx context.Context, sessionID string) ([]dsh.Message, error)
+}
+
+// State is what DSH derives from a session's log.
+type State struct {
+	Projections gjson.Result
+	Model       dsh.Model
+	Inbox       []dsh.Message
+}
+
+// Host is embedded by each protocol's host.
+type Host struct {
+	dialect Dialect
+	// selecting is held while the user's default model is not what they chose.
+	selecting sync.Mutex
+}
+
+// New returns the shared part of a host.
+func New(dialect Dialect) *Host { return &Host{dialect: dialect} }
+
+// Sessions implements dsh.Host.
+func (h *Host) Sessions(ctx context.Context) ([]dsh.Session, error) {
+	list, err := h.dialect.Call(ctx, "session.list", wire.Object{})
+	return wire.Sessions(list), err
+}
+
+// Fork implements dsh.Host.
+func (h *Host) Fork(ctx context.Context, sessionID string, endSeq int64) (string, error) {
+	return wire.Created(h.dialect.Call(ctx, "session.fork", wire.Object{"sessionId": sessionID, "atSeq": endSeq}))
+}
+
+// Create implements dsh.Host.
+func (h *Host) Create(ctx context.Context, session dsh.NewSession) (string, error) {
+	return wire.Created(h.dialect.Call(ctx, "session.create", wire.CreateRequest(session)))
+}
+
+// ClearQueue implements dsh.Host.
+func (h *Host) ClearQueue(ctx context.Context, sessionID string) error {
+	inbox, err := h.dialect.Inbox(ctx, sessionID)
+	if err != nil {
+		return err
+	}
+	for _, message := range inbox {
+		request := wire.Object{"sessionId": sessionID, "itemId": message.ID, "action": wire.Object{"kind": "remove"}}
+		if _, err := h.dialect.Call(ctx, "session.updateQueue", request); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Place implements dsh.Host.
+func (h *Host) Place(ctx context.Context, workspaceID, sessionID, beforeID string) error {
+	request := wire.With(wire.Object{"workspaceId": workspaceID, "sessionId": sessionID}, "beforeSessionId", beforeID)
+	_, err := h.dialect.Call(ctx, "workspace.insertSessionBefore", request)
+	return err
+}
+
+// Archive implements dsh.Host.
+func (h *Host) Archive(ctx context.Context, sessionID string) error {
+	_, err := h.dialect.Call(ctx, "workspace.archiveSession", wire.Object{"sessionId": sessionID})
+	return err
+}
+
+// Prompt implements dsh.Host.
+func (h *Host) Prompt(ctx context.Context, sessionID string, prompt dsh.Prompt) error {
+	_, err := h.dialect.Call(ctx, "session.prompt", wire.PromptRequest(sessionID, prompt))
+	return err
+}
