@@ -16,6 +16,8 @@ import (
 type Client interface {
 	// Page returns DSH's index with the client added, or an error for a page that it does not know.
 	Page(html []byte) ([]byte, error)
+	// Graph does the same for a bare boot graph.
+	Graph(graphJSON []byte) ([]byte, error)
 	Script() []byte
 	// Rev changes whenever Script does.
 	Rev() string

@@ -124,6 +124,9 @@ func (rl *relay) roundTrip(r *http.Request, _ *goproxy.ProxyCtx) (*http.Response
 			rl.log.Warn("serving DSH's page as it is, without rollback", "reason", err)
 		}
 	}
+	if isPluginEvents(r, resp) {
+		rl.rewritePluginEvents(r.Context(), resp)
+	}
 	resp.Body = replyBody{resp.Body}
 	return resp, nil
 }

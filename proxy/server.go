@@ -27,7 +27,11 @@ func Listen(ctx context.Context, address string) (net.Listener, error) {
 		return nil, fmt.Errorf("%q is not a loopback address, such as 127.0.0.1:3081: "+
 			"whoever reaches the proxy can run commands through DSH", address)
 	}
-	return new(net.ListenConfig).Listen(ctx, "tcp", address)
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("%w (is dsh-rollback running already? Port 0 picks a free port)", err)
+	}
+	return listener, nil
 }
 
 // Serve answers requests until ctx ends. That also ends each request's

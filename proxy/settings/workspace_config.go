@@ -34,7 +34,7 @@ func parseConfig(content []byte) (*workspaceConfig, error) {
 	if bytes.HasPrefix(content, []byte(byteOrder)) {
 		config.mark = []byte(byteOrder)
 	}
-	if len(bytes.TrimSpace(config.json)) == 0 {
+	if len(bytes.Trim(config.json, " \t\r\n")) == 0 {
 		return config, nil
 	}
 	var keys map[string]json.RawMessage

@@ -83,6 +83,7 @@ func TestConfigLinkOutOfTheWorkspaceIsNotFollowed(t *testing.T) {
 }
 
 func FuzzConfigSplice(f *testing.F) {
+	f.Add([]byte("\f"), true) // space to Go, but not to JSON
 	for _, c := range configCases {
 		f.Add([]byte(c.before), false)
 		f.Add([]byte(c.after), true)
