@@ -1,0 +1,128 @@
+package timeline
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"dsh-rollback/proxy/dsh"
+)
+
+// cachedTimelines is more sessions than anyone works in at once. The others are read again.
+const cachedTimelines = 32
+
+// source is the part of dsh.Host that a Reader needs.
+type source interface {
+	Sessions(ctx context.Context) ([]dsh.Session, error)
+	History(ctx context.Context, sessionID string, after int64) (dsh.History, error)
+}
+
+// Reader reads sessions from DSH. It remembers what cannot change, so that
+// only the new end of a log has to be fetched.
+type Reader struct {
+	host source
+
+	mu       sync.Mutex
+	sessions map[string]dsh.Session
+	recent   []*cached // least recently used first
+}
+
+type cached struct {
+	sessionID string
+
+	mu       sync.Mutex // held while fetching, so that a long log is fetched once
+	timeline Timeline
+}
+
+// NewReader returns a Reader with nothing cached.
+func NewReader(host source) *Reader {
+	return &Reader{host: host, sessions: map[string]dsh.Session{}}
+}
+
+// Timeline returns the session's turns as of now.
+func (r *Reader) Timeline(ctx context.Context, sessionID string) (Timeline, error) {
+	entry := r.entry(sessionID)
+	entry.mu.Lock()
+	defer entry.mu.Unlock()
+
+	history, err := r.host.History(ctx, sessionID, entry.timeline.LastSeq)
+	if err == nil && history.LastSeq < entry.timeline.LastSeq {
+		// DSH was killed before it had written the end of the log.
+		entry.timeline = Timeline{LastSeq: noSeq}
+		history, err = r.host.History(ctx, sessionID, noSeq)
+	}
+	if err != nil {
+		return Timeline{}, err
+	}
+	entry.timeline = entry.timeline.extend(history)
+	return entry.timeline, nil
+}
+
+// Sessions returns DSH's session list as of now.
+func (r *Reader) Sessions(ctx context.Context) ([]dsh.Session, error) {
+	sessions, err := r.host.Sessions(ctx)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, session := range sessions {
+		r.sessions[session.ID] = session
+	}
+	return sessions, err
+}
+
+// Session returns a session's folder and ancestry. Its Running field may be stale.
+func (r *Reader) Session(ctx context.Context, sessionID string) (dsh.Session, error) {
+	r.mu.Lock()
+	session, known := r.sessions[sessionID]
+	r.mu.Unlock()
+	if known {
+		return session, nil
+	}
+	sessions, err := r.Sessions(ctx)
+	if err != nil {
+		return dsh.Session{}, err
+	}
+	return Find(sessions, sessionID)
+}
+
+// Find picks a session from DSH's list.
+func Find(sessions []dsh.Session, sessionID string) (dsh.Session, error) {
+	i := slices.IndexFunc(sessions, func(session dsh.Session) bool { return session.ID == sessionID })
+	if i < 0 {
+		return dsh.Session{}, fmt.Errorf("%w: %q", dsh.ErrSessionNotFound, sessionID)
+	}
+	return sessions[i], nil
+}
+
+// Seed tells the Reader about a fork, whose inherited turns then need no fetching.
+func (r *Reader) Seed(session dsh.Session, inherited Timeline) {
+	entry := r.entry(session.ID)
+	entry.mu.Lock()
+	entry.timeline = inherited
+	entry.mu.Unlock()
+
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.sessions[session.ID] = session
+}
+
+// Forget drops the cached timelines. A restarted DSH may have renumbered its events.
+func (r *Reader) Forget() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.recent = nil
+}
+
+func (r *Reader) entry(sessionID string) *cached {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	entry := &cached{sessionID: sessionID, timeline: Timeline{LastSeq: noSeq}}
+	if i := slices.IndexFunc(r.recent, func(c *cached) bool { return c.sessionID == sessionID }); i >= 0 {
+		entry = r.recent[i]
+		r.recent = slices.Delete(r.recent, i, i+1)
+	} else if len(r.recent) == cachedTimelines {
+		r.recent = slices.Delete(r.recent, 0, 1)
+	}
+	r.recent = append(r.recent, entry)
+	return entry
+}
