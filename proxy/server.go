@@ -10,12 +10,12 @@ import (
 	"time"
 )
 
-const (
-	// headerTimeout is the only deadline: uploads, event streams and sockets may take any time.
-	headerTimeout = 30 * time.Second
-	// shutdownGrace lets a rewind that is under way finish.
-	shutdownGrace = 15 * time.Second
-)
+// headerTimeout is the only deadline: uploads, event streams and sockets may
+// take any time. A test shortens it.
+var headerTimeout = 30 * time.Second
+
+// shutdownGrace lets a rewind that is under way finish.
+const shutdownGrace = 15 * time.Second
 
 // Listen opens a loopback address, and refuses any other.
 func Listen(ctx context.Context, address string) (net.Listener, error) {

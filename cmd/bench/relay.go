@@ -1,0 +1,175 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strconv"
+
+	"github.com/coder/websocket"
+	"golang.org/x/sync/errgroup"
+)
+
+func init() {
+	groups["relay"] = group{"pass-through, to a mock that answers at once", benchRelay}
+}
+
+const (
+	rpcSize     = 200
+	smallReply  = 1 << 10
+	largeBody   = 1 << 20
+	connections = 32
+	burstEach   = 200 // requests on each connection in one round
+)
+
+var filler = bytes.Repeat([]byte("x"), largeBody)
+
+// A route is one way to the mock.
+type route struct {
+	name   string
+	url    string
+	client *http.Client
+}
+
+func benchRelay(ctx context.Context, b *bench) error {
+	mock := httptest.NewServer(mockUpstream())
+	defer mock.Close()
+	binary, err := b.binary(ctx)
+	if err != nil {
+		return err
+	}
+	var routes []route
+	for _, peer := range []struct {
+		name  string
+		start func() (*server, error)
+	}{
+		{"ours", func() (*server, error) { return startProxy(ctx, binary, mock.URL, b.dir) }},
+		{"direct", func() (*server, error) { return &server{url: mock.URL, stop: func() {}}, nil }},
+		{"httputil", func() (*server, error) { return startHTTPUtil(ctx, mock.URL) }},
+		{"nginx", func() (*server, error) { return startNginx(ctx, mock.URL, b.dir) }},
+	} {
+		s, err := peer.start()
+		if err != nil {
+			return err
+		}
+		defer s.stop()
+		transport := &http.Transport{MaxIdleConnsPerHost: connections}
+		defer transport.CloseIdleConnections()
+		routes = append(routes, route{peer.name, s.url, &http.Client{Transport: transport}})
+	}
+	return relayRows(ctx, routes)
+}
+
+func relayRows(ctx context.Context, routes []route) error {
+	sockets := map[string]*websocket.Conn{}
+	for _, r := range routes {
+		socket, _, err := websocket.Dial(ctx, r.url+"/api/echo", nil) //nolint:bodyclose // Dial owns the body.
+		if err != nil {
+			return err
+		}
+		defer socket.CloseNow()
+		sockets[r.name] = socket
+	}
+	over := func(work func(route) error) (subjects []subject) {
+		for _, r := range routes {
+			subjects = append(subjects, subject{name: r.name, work: func() error { return work(r) }})
+		}
+		return subjects
+	}
+
+	for _, row := range []struct {
+		name   string
+		rounds int
+		work   func(route) error
+	}{
+		{"small RPC", 5000, func(r route) error { return r.post(ctx, rpcSize, smallReply) }},
+		{"1 MiB reply", 500, func(r route) error { return r.post(ctx, rpcSize, largeBody) }},
+		{"1 MiB upload", 500, func(r route) error { return r.post(ctx, largeBody, smallReply) }},
+		{"WebSocket frame, there and back", 5000, func(r route) error { return echo(ctx, sockets[r.name]) }},
+	} {
+		figures, err := timeSubjects(row.rounds, over(row.work)...)
+		if err != nil {
+			return fmt.Errorf("%s: %w", row.name, err)
+		}
+		report(row.name, seconds, figures...)
+		report("  added to direct", seconds, figure{"ours", figures[0].value - figures[1].value})
+	}
+
+	figures, err := timeSubjects(5, over(func(r route) error { return r.burst(ctx) })...)
+	if err != nil {
+		return err
+	}
+	for i := range figures {
+		figures[i].value = connections * burstEach / figures[i].value
+	}
+	report(fmt.Sprintf("small RPCs on %d connections", connections), perSecond, figures...)
+	return nil
+}
+
+func (r route) post(ctx context.Context, send, receive int) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, r.url+"/api/reply?"+strconv.Itoa(receive), bytes.NewReader(filler[:send]))
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Origin", r.url)
+	resp, err := r.client.Do(request)
+	if err != nil {
+		return err
+	}
+	defer resp.Body.Close()
+	n, err := io.Copy(io.Discard, resp.Body)
+	if err == nil && n != int64(receive) {
+		err = fmt.Errorf("%s with %d bytes, not %d", resp.Status, n, receive)
+	}
+	return err
+}
+
+func (r route) burst(ctx context.Context) error {
+	var clients errgroup.Group
+	for range connections {
+		clients.Go(func() (err error) {
+			for i := 0; i < burstEach && err == nil; i++ {
+				err = r.post(ctx, rpcSize, smallReply)
+			}
+			return err
+		})
+	}
+	return clients.Wait()
+}
+
+func echo(ctx context.Context, socket *websocket.Conn) error {
+	if err := socket.Write(ctx, websocket.MessageText, filler[:rpcSize]); err != nil {
+		return err
+	}
+	_, _, err := socket.Read(ctx)
+	return err
+}
+
+func mockUpstream() http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("/api/reply", func(w http.ResponseWriter, r *http.Request) {
+		size, _ := strconv.Atoi(r.URL.RawQuery)
+		_, _ = io.Copy(io.Discard, r.Body)
+		w.Header().Set("Content-Type", "application/json")
+		w.Header().Set("Content-Length", r.URL.RawQuery)
+		_, _ = w.Write(filler[:size])
+	})
+	mux.HandleFunc("/api/echo", func(w http.ResponseWriter, r *http.Request) {
+		socket, err := websocket.Accept(w, r, nil)
+		if err != nil {
+			return
+		}
+		defer socket.CloseNow()
+		for {
+			kind, message, err := socket.Read(r.Context())
+			if err != nil || socket.Write(r.Context(), kind, message) != nil {
+				return
+			}
+		}
+	})
+	return mux
+}
