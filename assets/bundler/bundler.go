@@ -3,6 +3,9 @@ package bundler
 
 import (
 	"errors"
+	"io/fs"
+	"os"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -16,11 +19,17 @@ func Build(dir string) (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	sheets, err := fs.Glob(os.DirFS(dir), "client/*/*.css")
+	if err != nil {
+		return nil, err
+	}
+	entries := []api.EntryPoint{{InputPath: "client/main.ts", OutputPath: "client"}}
+	for _, sheet := range sheets {
+		entries = append(entries, api.EntryPoint{InputPath: sheet, OutputPath: strings.TrimSuffix(path.Base(sheet), ".css")})
+	}
 	result := api.Build(api.BuildOptions{
 		AbsWorkingDir:       dir,
-		EntryPointsAdvanced: []api.EntryPoint{{InputPath: "client/main.ts", OutputPath: "client"}},
-		EntryPoints:         []string{"client/*/*.css"},
-		EntryNames:          "[name]",
+		EntryPointsAdvanced: entries,
 		Outdir:              "bundle",
 		Bundle:              true,
 		Format:              api.FormatCommonJS,

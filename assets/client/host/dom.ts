@@ -1,0 +1,30 @@
+// DSH's class names are hashed, so its page is read through data attributes.
+
+/** A message that starts a turn. One sent mid-turn has the kind "steering". */
+export const PROMPT_ROW = '[data-chat-flow-kind="user"]'
+/** The foot of a completed turn. The attribute's value is the turn's number. */
+export const TURN_TAIL = '[data-turn-tail]'
+
+export function conversationScroller(): HTMLElement | null {
+  return document.querySelector('[data-conversation-scroll]')
+}
+
+/** The composer and what is docked on it. It covers the foot of the scroller. */
+export function composerSeat(): HTMLElement | null {
+  return document.querySelector('[data-composer-seat]')
+}
+
+export function composerField(): HTMLElement | null | undefined {
+  return composerSeat()?.querySelector<HTMLElement>('textarea, [contenteditable="true"]')
+}
+
+/** The row of a prompt or steering message, if it is loaded. */
+export function promptRow(promptId: string): HTMLElement | null {
+  return document.querySelector(`[data-chat-anchor-key$="${CSS.escape(promptId)}"]`)
+}
+
+/** A row's key is "<length of kind>:<kind><message id>". */
+export function promptIdOf(row: HTMLElement): string {
+  const [, kindLength = '0', rest = ''] = /^(\d+):(.*)$/.exec(row.dataset.chatAnchorKey ?? '') ?? []
+  return rest.slice(Number(kindLength))
+}

@@ -1,0 +1,14 @@
+declare module '@deepseek-ai/dsh-client-ui-primitives' {
+  import type { ButtonHTMLAttributes, FunctionComponent, ReactElement } from 'react'
+
+  export const Button: FunctionComponent<
+    { variant?: 'primary' | 'ghost' | 'outline'; size?: 'md' | 'sm' } & ButtonHTMLAttributes<HTMLButtonElement>
+  >
+  export const Tooltip: FunctionComponent<{
+    label: string
+    side?: 'right' | 'bottom' | 'top'
+    disabled?: boolean
+    maxWidth?: number
+    children: ReactElement
+  }>
+}

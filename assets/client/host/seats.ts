@@ -1,0 +1,79 @@
+// DSH has no slot under a prompt, and none under an answer that was stopped.
+// So we add an empty element to each row of icons, and render into that.
+import { Store } from '../lib/store'
+import { PROMPT_ROW, promptIdOf, TURN_TAIL } from './dom'
+
+/** A place for buttons, beside DSH's own. */
+export type Seat = { key: number; row: HTMLElement; element: HTMLElement } & (
+  | { kind: 'prompt'; promptId: string }
+  | { kind: 'answer'; turn: number }
+)
+
+const ROWS = `${PROMPT_ROW}, ${TURN_TAIL}`
+
+export const seats = new Store<Seat[]>([])
+
+/** The element after which our buttons go: Copy, or the other plugins' buttons between Copy and Branch. */
+function neighbourIn(row: HTMLElement): Element | null | undefined {
+  if (row.matches(PROMPT_ROW)) {
+    // Images and links above the bubble are buttons too.
+    return [...row.querySelectorAll('button')].findLast((button) => !button.closest('.dsh-rb-seat, .dsh-rb-cover'))
+  }
+  const icons = row.lastElementChild
+  return icons?.querySelector(':scope > [data-slot$=".assistant-actions"]') ?? icons?.querySelector(':scope > button')
+}
+
+/** Keeps `seats` in step with the rows on show. */
+export function watchSeats(): () => void {
+  let byRow = new Map<HTMLElement, Seat>()
+  let nextKey = 0
+
+  function addSeat(row: HTMLElement): Seat | undefined {
+    const neighbour = neighbourIn(row)
+    if (!neighbour) return undefined
+    const element = Object.assign(document.createElement('span'), { className: 'dsh-rb-seat' })
+    neighbour.after(element)
+    const place = { key: nextKey++, row, element }
+    return row.matches(PROMPT_ROW)
+      ? { ...place, kind: 'prompt', promptId: promptIdOf(row) }
+      : { ...place, kind: 'answer', turn: Number(row.dataset.turnTail) }
+  }
+
+  function scan(): void {
+    const known = byRow
+    byRow = new Map()
+    for (const row of document.querySelectorAll<HTMLElement>(ROWS)) {
+      const existing = known.get(row)
+      const seat = existing && row.contains(existing.element) ? existing : addSeat(row)
+      if (seat) byRow.set(row, seat)
+    }
+    if (byRow.size !== known.size || [...byRow].some(([row, seat]) => known.get(row) !== seat)) seats.set([...byRow.values()])
+  }
+
+  // A streaming answer changes the page many times a second, and touches no row of ours.
+  const holdsRow = (node: Node) => node instanceof Element && (node.matches(ROWS) || node.querySelector(ROWS) !== null)
+  const touchesRow = ({ target, addedNodes, removedNodes }: MutationRecord) =>
+    (target instanceof Element && target.closest(ROWS) !== null && !target.closest('.dsh-rb-seat, .dsh-rb-cover')) ||
+    [...addedNodes, ...removedNodes].some(holdsRow)
+  const observer = new MutationObserver((records) => {
+    if (records.some(touchesRow)) scan()
+  })
+  observer.observe(document.body, { childList: true, subtree: true })
+  scan()
+  return () => {
+    observer.disconnect()
+    for (const { element } of byRow.values()) element.remove()
+    seats.set([])
+  }
+}
+
+/** Shows `cover` in place of the row's own content, until the returned function is called. */
+export function coverRow(row: HTMLElement, cover: HTMLElement): () => void {
+  cover.className = 'dsh-rb-cover'
+  row.append(cover)
+  row.toggleAttribute('data-dsh-rb-covered', true)
+  return () => {
+    cover.remove()
+    row.toggleAttribute('data-dsh-rb-covered', false)
+  }
+}

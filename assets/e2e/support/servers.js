@@ -1,0 +1,40 @@
+import { join } from 'node:path'
+import { postJson, start } from './processes.js'
+
+/** The real DSH, with the scripted model of proxy/dsh/dshtest. These calls go past the proxy. */
+export async function startDsh(binDir) {
+  const runner = await start(join(binDir, 'serve'), [], /^(\{.*)$/)
+  const { dshUrl, modelUrl, controlUrl, home } = JSON.parse(runner.ready)
+  const control = (route, params) => postJson(`${controlUrl}/${route}`, params)
+  return {
+    url: dshUrl,
+    home,
+    /** Any route of proxy/dsh/dshtest/serve/control.go. */
+    control,
+    call: (method, request) => control('call', { method, request }),
+    requests: async () => (await fetch(`${modelUrl}/requests`)).json(),
+    release: (name) => postJson(`${modelUrl}/release/${name}`),
+    stop: () => runner.stop(),
+  }
+}
+
+/** The dsh-rollback binary, in front of that DSH. */
+export async function startProxy(binDir, dsh, stateDir, extraArgs = []) {
+  const launch = (address) => {
+    const args = ['--upstream', dsh.url, '--listen', address, '--no-open', '--dsh-home', dsh.home, '--state-dir', stateDir]
+    return start(join(binDir, 'dsh-rollback'), [...args, ...extraArgs], /^dsh-rollback: (http\S+)/)
+  }
+  let running = await launch('127.0.0.1:0')
+  const url = running.ready
+  return {
+    url,
+    stateDir,
+    log: () => running.log(),
+    stop: (signal) => running.stop(signal),
+    /** Starts it again on the same port. */
+    async restart() {
+      await running.stop()
+      running = await launch(new URL(url).host)
+    },
+  }
+}
