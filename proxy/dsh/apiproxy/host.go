@@ -53,7 +53,7 @@ func (h *Host) Watch(ctx context.Context, observer dsh.Observer) error {
 	if err != nil {
 		return err
 	}
-	defer func() { _ = conn.CloseNow() }()
+	defer conn.CloseNow()
 	observer.Connected()
 	for {
 		_, data, err := conn.Read(ctx)
@@ -71,16 +71,13 @@ func (h *Host) Watch(ctx context.Context, observer dsh.Observer) error {
 	}
 }
 
+// Index returns DSH's page.
+func (h *Host) Index(ctx context.Context) (string, error) { return h.client.Page(ctx, "") }
+
 // Call implements base.Dialect.
 func (h *Host) Call(ctx context.Context, method string, request wire.Object) (gjson.Result, error) {
-	return h.client.Call(ctx, "", method, request)
-}
-
-// Command implements base.Dialect.
-func (h *Host) Command(ctx context.Context, sessionID, line string) error {
-	return wire.RunCommand(func(args wire.Object) (gjson.Result, error) {
-		return h.Call(ctx, "commands/execute", wire.Object{"args": args})
-	}, sessionID, line)
+	endpoint, payload := wire.APIProxy.Address(method, request)
+	return h.client.Call(ctx, "", endpoint, payload)
 }
 
 // Page implements base.Dialect.

@@ -1,6 +1,7 @@
 package connect_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -294,20 +295,26 @@ var behaviours = map[string]func(*scene){
 	"a restart is reported, and survived": func(s *scene) {
 		s.turns("one")
 		before, w := s.events(s.session), s.watch()
+		last := must(s.host.History(s.ctx, s.session, -1)).LastSeq
 		s.dsh.Stop()
 		s.fails("Watch", <-w.ended, dsh.ErrUnreachable)
 		s.fails("Admit", s.host.Admit(s.ctx), dsh.ErrUnreachable)
 		s.ok(s.dsh.Restart())
 		w = s.watch()
 		s.equal("history", s.events(s.session), before)
+		s.equal("last seq, which waking the agent would move", must(s.host.History(s.ctx, s.session, -1)).LastSeq, last)
 		s.turns("two")
 		s.sees(w, s.session, "( two answer )")
 	},
 }
 
 func TestBehaviour(t *testing.T) {
-	d := dshtest.New(t, dshtest.Options{})
-	for name, behaviour := range behaviours {
-		t.Run(name, func(t *testing.T) { behaviour(newScene(t, d)) })
+	for _, standIn := range append([]string{""}, dshtest.StandIns...) {
+		t.Run(cmp.Or(standIn, "real"), func(t *testing.T) {
+			d := dshtest.New(t, dshtest.Options{StandIn: standIn})
+			for name, behaviour := range behaviours {
+				t.Run(name, func(t *testing.T) { behaviour(newScene(t, d)) })
+			}
+		})
 	}
 }

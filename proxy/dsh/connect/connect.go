@@ -8,17 +8,26 @@ import (
 	"net/url"
 	"sync/atomic"
 
+	"github.com/tidwall/gjson"
+
 	"dsh-rollback/proxy/dsh"
 	"dsh-rollback/proxy/dsh/apiproxy"
 	"dsh-rollback/proxy/dsh/internal/wire"
+	"dsh-rollback/proxy/dsh/remote"
 )
 
 // Host is the dsh.Host for whichever DSH is at an address.
 type Host struct {
 	client   *wire.Client
 	log      *slog.Logger
-	hosts    map[wire.Protocol]dsh.Host
-	protocol atomic.Value // the wire.Protocol last seen
+	hosts    map[wire.Protocol]protocolHost
+	protocol atomic.Value // a wire.Protocol; empty until DSH is found, and after it is lost
+}
+
+type protocolHost interface {
+	dsh.Host
+	Call(ctx context.Context, method string, request wire.Object) (gjson.Result, error)
+	Index(ctx context.Context) (string, error)
 }
 
 var _ dsh.Host = (*Host)(nil)
@@ -26,9 +35,9 @@ var _ dsh.Host = (*Host)(nil)
 // New returns a host for the DSH at upstream, which may carry ?token=. DSH need not be running yet.
 func New(upstream *url.URL, log *slog.Logger) *Host {
 	client := wire.NewClient(upstream)
-	return &Host{client: client, log: log, hosts: map[wire.Protocol]dsh.Host{
+	return &Host{client: client, log: log, hosts: map[wire.Protocol]protocolHost{
 		wire.APIProxy: apiproxy.New(client),
-		wire.Remote:   apiproxy.New(client),
+		wire.Remote:   remote.New(client, upstream.Query().Get("token")),
 	}}
 }
 
@@ -43,8 +52,13 @@ func (h *Host) detect(ctx context.Context) (wire.Protocol, error) {
 // get runs a call on the host for DSH's protocol. DSH turns a call in the wrong protocol
 // away without acting on it, so after a change of version it is safe to make it again.
 func get[T any](ctx context.Context, h *Host, call func(dsh.Host) (T, error)) (result T, err error) {
-	tried, known := h.protocol.Load().(wire.Protocol)
-	if known {
+	defer func() {
+		if errors.Is(err, dsh.ErrUnreachable) {
+			h.protocol.Store(wire.Protocol(""))
+		}
+	}()
+	tried, _ := h.protocol.Load().(wire.Protocol)
+	if tried != "" {
 		result, err = call(h.hosts[tried])
 		if !errors.Is(err, dsh.ErrUnsupported) && !errors.Is(err, dsh.ErrUnauthorized) {
 			return result, err

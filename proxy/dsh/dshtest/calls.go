@@ -2,13 +2,10 @@ package dshtest
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/google/uuid"
 	"github.com/tidwall/gjson"
 
 	"dsh-rollback/proxy/dsh"
@@ -28,34 +25,22 @@ var Pixel = dsh.Image{
 
 // Call makes a call, named as in "session.rename", in whichever protocol DSH speaks.
 func (d *DSH) Call(method string, request map[string]any) (gjson.Result, error) {
-	method, payload := d.translate(method, request)
-	return d.client.Call(context.Background(), d.cookie, method, payload)
+	return d.call(context.Background(), method, request)
+}
+
+func (d *DSH) call(ctx context.Context, method string, request wire.Object) (gjson.Result, error) {
+	endpoint, payload := d.protocol.Address(method, request)
+	return d.client.Call(ctx, d.cookie, endpoint, payload)
 }
 
 // Request returns the path and body with which a browser would make a call.
 func (d *DSH) Request(method string, request map[string]any) (path string, body []byte) {
-	method, payload := d.translate(method, request)
-	body, _ = json.Marshal(wire.Object{"type": "client-request", "rpcId": uuid.NewString(), "method": method, "payload": payload})
-	return "/api/" + method, body
-}
-
-func (d *DSH) translate(method string, request wire.Object) (string, wire.Object) {
-	if strings.Contains(method, "/") {
-		return method, wire.Object{"args": request}
+	endpoint, payload := d.protocol.Address(method, request)
+	body, err := wire.Envelope(endpoint, payload)
+	if err != nil {
+		panic(err)
 	}
-	if d.protocol == wire.APIProxy {
-		return method, request
-	}
-	args := wire.Object{"request": request}
-	switch {
-	case method == "session.list":
-		args = wire.Object{"_request": request}
-	case method == "session.prompt":
-		request["requestId"] = uuid.NewString()
-	case strings.HasPrefix(method, "settings."):
-		args = request
-	}
-	return strings.Replace(method, ".", "/", 1), wire.Object{"args": args}
+	return "/api/" + endpoint, body
 }
 
 // NewSession adds the folder as a workspace, unless it is one, and creates a session in it.
@@ -96,7 +81,7 @@ func (d *DSH) Turn(sessionID, text string, images ...dsh.Image) error {
 
 // Slash runs a slash command, such as "/permission read-only".
 func (d *DSH) Slash(sessionID, line string) error {
-	return wire.RunCommand(func(args wire.Object) (gjson.Result, error) { return d.Call("commands/execute", args) }, sessionID, line)
+	return wire.RunCommand(context.Background(), d.call, sessionID, line)
 }
 
 // WaitIdle waits until the session has run all that it has accepted.
@@ -156,6 +141,10 @@ func (d *DSH) Sessions() ([]Row, error) {
 }
 
 func (d *DSH) sidebar() (dsh.Sidebar, error) {
+	if d.protocol == wire.Remote {
+		baseline, err := d.client.FirstItem(context.Background(), d.cookie, "workspace.follow", nil)
+		return wire.Sidebar(baseline.Get("value")), err
+	}
 	list, err := d.Call("workspace.list", wire.Object{})
 	return wire.Sidebar(list), err
 }

@@ -25,6 +25,9 @@ const (
 	OtherModel   = "deepseek-v4-pro"
 )
 
+// StandIns are the releases of the Remote protocol that testdata/dsh-remote/standin imitates.
+var StandIns = []string{"0.1.2", "0.1.5", "0.1.7", "0.2"}
+
 // settings dismisses the welcome dialog, and lets the models take images.
 const settings = `ui-onboarding:
   welcomeNoticeVersion: "2026-08-13.1"
@@ -38,6 +41,9 @@ llm-deepseek:
 type Options struct {
 	Script Script    // consulted before the directives in a prompt
 	Stderr io.Writer // gets what DSH prints
+	// StandIn names the release to imitate in place of the real DSH, which cannot be installed:
+	// one of StandIns. The stand-in has no UI.
+	StandIn string
 }
 
 // DSH is a running DSH and its model.
@@ -48,15 +54,10 @@ type DSH struct {
 	Model *Model
 
 	options  Options
-	process  process
+	process  *launch.Process
 	client   *wire.Client
 	protocol wire.Protocol
 	cookie   string
-}
-
-type process interface {
-	Stop()
-	Kill()
 }
 
 // Start starts the dsh that DSH_BIN names, else the one pinned in testdata/dsh-host. The caller must Close it.
@@ -76,14 +77,25 @@ func Start(options Options) (*DSH, error) {
 	return d, nil
 }
 
-// New starts a DSH that lasts as long as the test.
+// Faults lists the messages that the stand-in got or sent in breach of DSH's validators or protocol.
+func (d *DSH) Faults() string {
+	faults, _ := os.ReadFile(filepath.Join(d.Home, "faults.log"))
+	return string(faults)
+}
+
+// New starts a DSH that lasts as long as the test, and fails the test on any Faults.
 func New(tb testing.TB, options Options) *DSH {
 	tb.Helper()
 	d, err := Start(options)
 	if err != nil {
 		tb.Fatal(err)
 	}
-	tb.Cleanup(d.Close)
+	tb.Cleanup(func() {
+		if faults := d.Faults(); faults != "" {
+			tb.Errorf("the stand-in for DSH found faults:\n%s", faults)
+		}
+		d.Close()
+	})
 	return d
 }
 
@@ -104,15 +116,21 @@ func (m *Model) Env() []string {
 
 func (d *DSH) start(port string) error {
 	ctx := context.Background()
-	started, err := launch.Start(ctx, launch.Options{
+	options := launch.Options{
 		Command: Command(), Args: []string{"--port", port},
 		Home: d.Home, Dir: d.Home, Env: d.Model.Env(), Stderr: d.options.Stderr,
-	})
+	}
+	if d.options.StandIn != "" {
+		options.Command = testdata("dsh-remote", "standin", "dsh.js")
+		options.Env = append(options.Env, "STANDIN_RELEASE="+d.options.StandIn)
+	}
+	started, err := launch.Start(ctx, options)
 	if err != nil {
 		return fmt.Errorf("%w\n`make test` installs DSH and a Node that suits it", err)
 	}
 	d.process, d.URL = started, started.URL
 	d.client = wire.NewClient(d.URL)
+	d.cookie = ""
 	var signInErr error
 	if token := d.URL.Query().Get("token"); token != "" {
 		d.cookie, signInErr = d.client.SignIn(ctx, token)
@@ -137,6 +155,12 @@ func (d *DSH) Kill() { d.process.Kill() }
 func (d *DSH) Restart() error {
 	d.Stop()
 	return d.start(d.URL.Port())
+}
+
+// RestartAs is Restart as one of StandIns or, for "", as the real DSH. The two do not share their sessions.
+func (d *DSH) RestartAs(standIn string) error {
+	d.options.StandIn = standIn
+	return d.Restart()
 }
 
 // Close stops DSH and the model, and removes the home.

@@ -15,8 +15,6 @@ import (
 type Dialect interface {
 	// Call makes a call that is named as in "session.fork".
 	Call(ctx context.Context, method string, request wire.Object) (gjson.Result, error)
-	// Command runs a slash command.
-	Command(ctx context.Context, sessionID, line string) error
 	// Page reads up to so many messages of the log, with the events among them, that come before a seq or before End.
 	Page(ctx context.Context, sessionID string, before int64, messages int) (Page, error)
 	// State reads the session as it is now. It may wake the agent.

@@ -3,7 +3,6 @@ package base
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -15,12 +14,8 @@ import (
 	"dsh-rollback/proxy/dsh/internal/wire"
 )
 
-const (
-	// customPermission is DSH's one name for every combination of sandbox and approval that is no preset.
-	customPermission = "custom"
-	// defaultModelSection is the section of settings.yaml that selecting a model overwrites.
-	defaultModelSection = "agent-default-model"
-)
+// customPermission is DSH's one name for every combination of sandbox and approval that is no preset.
+const customPermission = "custom"
 
 // Setup implements dsh.Host.
 func (h *Host) Setup(ctx context.Context, sessionID string) (dsh.Setup, error) {
@@ -86,9 +81,9 @@ func (h *Host) setModes(ctx context.Context, sessionID string, have, want dsh.Se
 	case want.PlanMode == have.PlanMode:
 		return nil
 	case want.PlanMode:
-		return h.dialect.Command(ctx, sessionID, "/plan")
+		return wire.RunCommand(ctx, h.dialect.Call, sessionID, "/plan")
 	default:
-		return h.dialect.Command(ctx, sessionID, "/plan off")
+		return wire.RunCommand(ctx, h.dialect.Call, sessionID, "/plan off")
 	}
 }
 
@@ -96,7 +91,7 @@ func (h *Host) setPermission(ctx context.Context, sessionID, permission string) 
 	if permission == "" || strings.HasPrefix(permission, customPermission+" (") {
 		return errors.New("DSH can only switch to a preset, so choose one for the session first")
 	}
-	if err := h.dialect.Command(ctx, sessionID, "/permission "+permission); err != nil {
+	if err := wire.RunCommand(ctx, h.dialect.Call, sessionID, "/permission "+permission); err != nil {
 		return err
 	}
 	now, err := h.Setup(ctx, sessionID)
@@ -104,31 +99,4 @@ func (h *Host) setPermission(ctx context.Context, sessionID, permission string) 
 		err = fmt.Errorf("it has %q", now.Permission)
 	}
 	return err
-}
-
-// selectModel selects a session's model, and then puts back the default that DSH overwrites with it.
-func (h *Host) selectModel(ctx context.Context, sessionID string, model dsh.Model) error {
-	h.selecting.Lock()
-	defer h.selecting.Unlock()
-	settings, err := h.dialect.Call(ctx, "settings.describe", wire.Object{})
-	if err != nil {
-		return err
-	}
-	section := settings.Get(`namespaces.#(ns=="` + defaultModelSection + `")`)
-
-	ctx = context.WithoutCancel(ctx) // Giving up between the two calls would leave the default changed.
-	request := wire.Object{"sessionId": sessionID, "provider": model.Provider, "model": model.Model}
-	reply, err := h.dialect.Call(ctx, "session.selectModel", wire.With(request, "reasoningEffort", model.ReasoningEffort))
-	if err != nil {
-		return err
-	}
-	saved := section.Get("user")
-	if !section.Exists() || !settings.Get("writable").Bool() || wire.ReadModel(saved) == wire.ReadModel(reply.Get("selected")) {
-		return nil
-	}
-	request = wire.Object{"ns": defaultModelSection, "section": json.RawMessage(cmp.Or(saved.Raw, "{}"))}
-	if _, err := h.dialect.Call(ctx, "settings.replace", request); err != nil {
-		return fmt.Errorf("put back the default model: %w", err)
-	}
-	return nil
 }

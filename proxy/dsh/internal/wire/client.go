@@ -64,9 +64,14 @@ func NewClient(upstream *url.URL) *Client {
 	}
 }
 
+// Envelope returns the body of a call.
+func Envelope(method string, payload any) ([]byte, error) {
+	return json.Marshal(Object{"type": "client-request", "rpcId": uuid.NewString(), "method": method, "payload": payload})
+}
+
 // Call posts one RPC and returns its value. The cookie may be empty.
 func (c *Client) Call(ctx context.Context, cookie, method string, payload any) (gjson.Result, error) {
-	body, err := json.Marshal(Object{"type": "client-request", "rpcId": uuid.NewString(), "method": method, "payload": payload})
+	body, err := Envelope(method, payload)
 	if err != nil {
 		return gjson.Result{}, fmt.Errorf("%s: %w", method, err)
 	}
@@ -128,7 +133,7 @@ func (c *Client) send(ctx context.Context, verb, target, cookie string, body []b
 	if err != nil {
 		return nil, "", Dropped(ctx, err)
 	}
-	defer func() { _ = response.Body.Close() }()
+	defer response.Body.Close()
 	var text strings.Builder
 	if _, err := io.Copy(&text, response.Body); err != nil {
 		return nil, "", Dropped(ctx, err)

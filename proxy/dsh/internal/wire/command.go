@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/tidwall/gjson"
@@ -8,9 +9,15 @@ import (
 	"dsh-rollback/proxy/dsh"
 )
 
-// RunCommand runs a slash command through execute, which makes the call commands/execute with the given arguments.
-func RunCommand(execute func(args Object) (gjson.Result, error), sessionID, line string) error {
-	reply, err := execute(Object{"agentId": sessionID, "line": line, "images": []any{}})
+// CallFunc makes a call that is named as in "session.fork".
+type CallFunc func(ctx context.Context, method string, request Object) (gjson.Result, error)
+
+// RunCommand runs a slash command.
+func RunCommand(ctx context.Context, call CallFunc, sessionID, line string) error {
+	reply, err := call(ctx, "commands.execute", Object{"agentId": sessionID, "line": line, "images": []any{}})
+	if Refused(err, "arguments-invalid") { // Later versions renamed the last argument.
+		reply, err = call(ctx, "commands.execute", Object{"agentId": sessionID, "line": line, "submittedAttachments": []any{}})
+	}
 	switch {
 	case err != nil:
 		return err
