@@ -26,6 +26,12 @@ var __copyProps = (to, from, except, desc) => {
 var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
 
 // client/lib/store.ts
+function useStore(store) {
+  return (0, import_react.useSyncExternalStore)(store.subscribe, store.get);
+}
+function useSelection(store, select) {
+  return (0, import_react.useSyncExternalStore)(store.subscribe, () => select(store.get()));
+}
 var import_react, Store;
 var init_store = __esm({
   "client/lib/store.ts"() {
@@ -60,6 +66,9 @@ function followLocale(context) {
     adopt();
     scope.effect(() => locale.subscribe(adopt));
   });
+}
+function useMessages(catalogue) {
+  return catalogue[useStore(language)];
 }
 var languageOf, language;
 var init_locale = __esm({
@@ -244,9 +253,25 @@ var init_sessions = __esm({
 });
 
 // client/host/dom.ts
+function composerSeat() {
+  return document.querySelector("[data-composer-seat]");
+}
+function composerField() {
+  return composerSeat()?.querySelector('textarea, [contenteditable="true"]');
+}
+function promptRow(promptId) {
+  return document.querySelector(`[data-chat-anchor-key$="${CSS.escape(promptId)}"]`);
+}
+function promptIdOf(row) {
+  const [, kindLength = "0", rest = ""] = /^(\d+):(.*)$/.exec(row.dataset.chatAnchorKey ?? "") ?? [];
+  return rest.slice(Number(kindLength));
+}
+var PROMPT_ROW, TURN_TAIL;
 var init_dom = __esm({
   "client/host/dom.ts"() {
     "use strict";
+    PROMPT_ROW = '[data-chat-flow-kind="user"]';
+    TURN_TAIL = "[data-turn-tail]";
   }
 });
 
@@ -281,6 +306,11 @@ function composerOf(sessionId) {
     }
   };
 }
+function focusComposer() {
+  const field = composerField();
+  field?.focus({ preventScroll: true });
+  if (field instanceof HTMLTextAreaElement) field.setSelectionRange(field.value.length, field.value.length);
+}
 var init_composer = __esm({
   "client/host/composer.ts"() {
     "use strict";
@@ -290,9 +320,25 @@ var init_composer = __esm({
 });
 
 // client/session/drafts.ts
+function draftOf(text, images) {
+  const files = images.map(({ mediaType, data, name }) => {
+    const bytes = Uint8Array.from(atob(data), (character) => character.charCodeAt(0));
+    return new File([bytes], name ?? "", { type: mediaType });
+  });
+  return { text, files };
+}
 function joinDrafts(first, second) {
   const texts = new Set([first.text, second.text].filter((text) => text !== ""));
   return { text: [...texts].join("\n\n"), files: [...first.files, ...second.files] };
+}
+function withoutDraft(joined, first) {
+  const top = first.text === "" ? "" : `${first.text}
+
+`;
+  if (!`${joined.text}
+
+`.startsWith(top)) return joined;
+  return { text: joined.text.slice(top.length), files: joined.files.filter((file) => !first.files.includes(file)) };
 }
 var EMPTY_DRAFT, isEmpty;
 var init_drafts = __esm({
@@ -318,6 +364,7 @@ async function move(from, to) {
   if (!isOn(from)) return;
   const draft = source?.read() ?? EMPTY_DRAFT;
   if (!isEmpty(draft)) source?.write(EMPTY_DRAFT);
+  lastMove.set({ from, to });
   try {
     await openSession(to);
     addToComposer(composerOf(to), draft);
@@ -326,14 +373,16 @@ async function move(from, to) {
     throw error;
   }
 }
-var moves, lastShown, isOn;
+var lastMove, moves, lastShown, isOn;
 var init_succession = __esm({
   "client/session/succession.ts"() {
     "use strict";
     init_composer();
     init_fault_bar();
     init_sessions();
+    init_store();
     init_drafts();
+    lastMove = new Store(void 0);
     moves = Promise.resolve();
     currentSession.subscribe(() => {
       lastShown = currentSession.get() ?? lastShown;
@@ -390,6 +439,9 @@ var init_client = __esm({
 });
 
 // client/session/timeline.ts
+function openingPrompt(turn) {
+  return turn.prompts.find((prompt) => !prompt.steer);
+}
 function firstUnsettled(turns) {
   return turns.find((turn, index) => turn.checkpoint === "pending" || index >= turns.length - 2)?.turn;
 }
@@ -511,6 +563,1689 @@ var init_session = __esm({
   }
 });
 
+// client/api/problems.ts
+function useProblemText() {
+  const texts = useMessages({ en, zh });
+  return (problem) => {
+    const { code, message } = typeof problem === "string" ? { code: problem, message: "" } : problem;
+    const text = texts[code];
+    if (text === void 0) return message || code;
+    return message && WITH_CAUSE.has(code) ? `${text} (${message})` : text;
+  };
+}
+var en, zh, WITH_CAUSE;
+var init_problems = __esm({
+  "client/api/problems.ts"() {
+    "use strict";
+    init_locale();
+    en = {
+      "bad-json": "The request was malformed.",
+      "invalid-args": "The request was refused.",
+      "session-not-found": "DSH no longer has this session.",
+      "agent-running": "The agent is running. Stop it or wait for it first.",
+      "agent-busy": "Another rewind or a message is under way in this session. Try again in a moment.",
+      "turn-open": "The last turn has not ended.",
+      "subagent-session": "A subagent's session cannot be rewound. Rewind the session that started it.",
+      "turn-unavailable": "That point is not in a completed turn.",
+      "nothing-to-remove": "No turn follows this one.",
+      "turn-not-found": "That turn is no longer in this conversation.",
+      "turn-not-completed": "That turn has not ended.",
+      "undo-not-found": "This can no longer be undone.",
+      "version-not-found": "That version is no longer available.",
+      "already-undone": "This has already been undone.",
+      "no-checkpoint": "The files cannot be restored: there is no usable checkpoint from then.",
+      "needs-confirmation": "This would replace newer work. Check the list, then confirm.",
+      "plan-stale": "Something changed after the preview, so nothing was done. Check the new list, then confirm again.",
+      "workspace-busy": "The files cannot be restored while an agent is running in this workspace.",
+      "restore-failed": "A file could not be written, so nothing was changed.",
+      "settings-conflict": "The setting was changed elsewhere.",
+      "settings-unavailable": "The settings file cannot be read.",
+      "settings-failed": "The settings file cannot be written.",
+      "checkpoint-failed": "Checkpoints are failing, so the files of new turns cannot be restored.",
+      recovered: "A rewind was interrupted, and has now been settled.",
+      unavailable: "DSH is not available.",
+      offline: "dsh-rollback is not answering. Check that it is running.",
+      unauthorized: "You are not signed in to DSH. Open the address that dsh-rollback printed.",
+      internal: "Something went wrong."
+    };
+    zh = {
+      "bad-json": "请求格式有误。",
+      "invalid-args": "请求被拒绝。",
+      "session-not-found": "DSH 中已没有这个会话。",
+      "agent-running": "智能体正在运行，请先停止或等待其完成。",
+      "agent-busy": "此会话正在处理另一次回退或一条消息，请稍后再试。",
+      "turn-open": "最后一轮尚未结束。",
+      "subagent-session": "子智能体的会话无法回退，请在发起它的会话中操作。",
+      "turn-unavailable": "该位置不在已完成的轮次中。",
+      "nothing-to-remove": "这一轮之后没有其他轮次。",
+      "turn-not-found": "该轮次已不在此对话中。",
+      "turn-not-completed": "该轮次尚未结束。",
+      "undo-not-found": "此操作已无法撤销。",
+      "version-not-found": "该版本已不可用。",
+      "already-undone": "此操作已被撤销。",
+      "no-checkpoint": "无法恢复文件：当时没有可用的检查点。",
+      "needs-confirmation": "这会覆盖较新的内容，请核对列表后确认。",
+      "plan-stale": "预览之后内容有变化，因此未执行任何操作。请核对新列表后再次确认。",
+      "workspace-busy": "此工作区中有智能体正在运行，暂时无法恢复文件。",
+      "restore-failed": "有文件无法写入，因此未做任何更改。",
+      "settings-conflict": "该设置已在别处被修改。",
+      "settings-unavailable": "无法读取设置文件。",
+      "settings-failed": "无法写入设置文件。",
+      "checkpoint-failed": "检查点保存失败，新轮次的文件将无法恢复。",
+      recovered: "有一次回退曾被中断，现已处理完毕。",
+      unavailable: "DSH 当前不可用。",
+      offline: "dsh-rollback 没有响应，请确认它正在运行。",
+      unauthorized: "尚未登录 DSH，请打开 dsh-rollback 输出的地址。",
+      internal: "出错了。"
+    };
+    WITH_CAUSE = /* @__PURE__ */ new Set([
+      "invalid-args",
+      "restore-failed",
+      "settings-unavailable",
+      "settings-failed",
+      "checkpoint-failed",
+      "recovered",
+      "unavailable",
+      "internal"
+    ]);
+  }
+});
+
+// client/lib/plural.ts
+function count(n, noun) {
+  return `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+}
+var init_plural = __esm({
+  "client/lib/plural.ts"() {
+    "use strict";
+  }
+});
+
+// client/host/primitives.ts
+var import_dsh_client_ui_primitives;
+var init_primitives = __esm({
+  "client/host/primitives.ts"() {
+    "use strict";
+    import_dsh_client_ui_primitives = require("@deepseek-ai/dsh-client-ui-primitives");
+  }
+});
+
+// client/ui/icons.tsx
+function Icon({ name }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("svg", { className: "dsh-rb-icon", "data-icon": name, viewBox: "0 0 16 16", "aria-hidden": true, children: /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("path", { d: PATHS[name] }) });
+}
+var import_jsx_runtime2, PATHS;
+var init_icons = __esm({
+  "client/ui/icons.tsx"() {
+    "use strict";
+    import_jsx_runtime2 = require("react/jsx-runtime");
+    PATHS = {
+      edit: "M2.2 11.2 10.6 2.3a1.9 1.9 0 0 1 2.7 0l.3.3a1.9 1.9 0 0 1 0 2.7L5 13.7l-3.3.7zM9.5 14.3h5",
+      rollback: "M5.3 2.2 1.7 5.8l3.6 3.6M2 5.8h8.2a4.1 4.1 0 0 1 0 8.2H6",
+      withdraw: "M1.7 2v3.8h3.8M2 5.6A6.4 6.4 0 1 1 1.7 9.2",
+      changes: "M9.6 1.3H4.7a2 2 0 0 0-2 2v9.4a2 2 0 0 0 2 2h6.6a2 2 0 0 0 2-2V5zM8 4.8v4M6 6.8h4M6 11.4h4",
+      undo: "M1.7 2v3.8h3.8M2 5.6A6.4 6.4 0 1 1 1.7 9.2M8.2 5v3.3l2.2 1.4",
+      previous: "M10 3.5 5.5 8l4.5 4.5",
+      next: "M6 3.5 10.5 8 6 12.5",
+      close: "m4 4 8 8M12 4l-8 8",
+      check: "m3 8.5 3.3 3.3L13 4.8",
+      warning: "M8 1.5a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13zM8 4.8v3.8M8 11.1v.1",
+      busy: "M14 8a6 6 0 1 1-6-6"
+    };
+  }
+});
+
+// client/ui/IconButton.tsx
+function IconButton({ icon, label, reason, expanded, onPress, children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(import_dsh_client_ui_primitives.Tooltip, { label: reason ?? label, side: "bottom", maxWidth: 320, disabled: expanded, children: /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)(
+    "button",
+    {
+      type: "button",
+      className: "dsh-rb-icon-button",
+      "aria-label": label,
+      "aria-description": reason,
+      "aria-disabled": reason !== void 0,
+      "aria-expanded": expanded,
+      onClick: (event) => {
+        if (reason === void 0 && event.detail !== 2) onPress(event.currentTarget);
+      },
+      children: [
+        /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Icon, { name: icon }),
+        children
+      ]
+    }
+  ) });
+}
+var import_jsx_runtime3;
+var init_IconButton = __esm({
+  "client/ui/IconButton.tsx"() {
+    "use strict";
+    init_primitives();
+    init_icons();
+    import_jsx_runtime3 = require("react/jsx-runtime");
+  }
+});
+
+// client/ui/DockLine.tsx
+function DockLine({ icon, text, onDismiss, children }) {
+  const dismiss = useMessages({ en: "Dismiss", zh: "关闭" });
+  return /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("div", { className: "dsh-rb-dock dsh-rb-docked", role: "status", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Icon, { name: icon }),
+    /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("span", { className: "dsh-rb-dock-text", children: text }),
+    children,
+    onDismiss && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(IconButton, { icon: "close", label: dismiss, onPress: onDismiss })
+  ] });
+}
+var import_jsx_runtime4;
+var init_DockLine = __esm({
+  "client/ui/DockLine.tsx"() {
+    "use strict";
+    init_locale();
+    init_IconButton();
+    init_icons();
+    import_jsx_runtime4 = require("react/jsx-runtime");
+  }
+});
+
+// client/status/index.tsx
+var status_exports = {};
+__export(status_exports, {
+  mount: () => mount2
+});
+function useLasting(condition) {
+  const [lasting, setLasting] = (0, import_react4.useState)(false);
+  (0, import_react4.useEffect)(() => {
+    if (!condition) return;
+    const timer = setTimeout(() => setLasting(true), NOTICEABLE_MS);
+    return () => {
+      clearTimeout(timer);
+      setLasting(false);
+    };
+  }, [condition]);
+  return condition && lasting;
+}
+function Status({ sessionId }) {
+  const describe = useProblemText();
+  const waitingText = useMessages(waiting);
+  const progress = useStore(capture);
+  const news = useStore(notice);
+  const warning = useSelection(timeline, (current) => current?.warning);
+  const dismissed2 = useStore(dismissedWarning);
+  const unanswered = useStore(timelineProblem);
+  const outage = useStore(connection) === "lost" ? unanswered ?? "offline" : unanswered;
+  const isWaiting = useLasting(progress?.sessionId === sessionId);
+  const isOut = useLasting(outage !== void 0);
+  return /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)(import_jsx_runtime5.Fragment, { children: [
+    isOut && outage && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(DockLine, { icon: "warning", text: describe(outage) }),
+    warning && warning.message !== dismissed2 && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(DockLine, { icon: "warning", text: describe(warning), onDismiss: () => dismissedWarning.set(warning.message) }),
+    news && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(DockLine, { icon: "warning", text: describe(news), onDismiss: () => notice.set(void 0) }),
+    isWaiting && progress && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(DockLine, { icon: "busy", text: waitingText(progress.files) })
+  ] });
+}
+var import_react4, import_jsx_runtime5, NOTICEABLE_MS, waiting, capture, notice, dismissedWarning, mount2;
+var init_status = __esm({
+  "client/status/index.tsx"() {
+    "use strict";
+    import_react4 = require("react");
+    init_events();
+    init_problems();
+    init_locale();
+    init_plural();
+    init_store();
+    init_timeline();
+    init_DockLine();
+    import_jsx_runtime5 = require("react/jsx-runtime");
+    NOTICEABLE_MS = 500;
+    waiting = {
+      en: (files) => `Saving a checkpoint before your message is sent… ${count(files, "file")} read`,
+      zh: (files) => `正在保存检查点，随后发送消息…已读取 ${files} 个文件`
+    };
+    capture = new Store(void 0);
+    notice = new Store(void 0);
+    dismissedWarning = new Store(void 0);
+    mount2 = (scope) => {
+      scope.onUnmount(onEvent("capture", (event) => capture.set(event.done ? void 0 : event)));
+      scope.onUnmount(connection.subscribe(() => capture.set(void 0)));
+      scope.onUnmount(onEvent("notice", (event) => notice.set(event)));
+      scope.fill("dock", Status, -20);
+    };
+  }
+});
+
+// client/host/seats.ts
+function neighbourIn(row) {
+  if (row.matches(PROMPT_ROW)) {
+    return [...row.querySelectorAll("button")].findLast((button) => !button.closest(".dsh-rb-seat, .dsh-rb-cover"));
+  }
+  const icons = row.lastElementChild;
+  return icons?.querySelector(':scope > [data-slot$=".assistant-actions"]') ?? icons?.querySelector(":scope > button");
+}
+function watchSeats() {
+  let byRow = /* @__PURE__ */ new Map();
+  let nextKey = 0;
+  function addSeat(row) {
+    const neighbour = neighbourIn(row);
+    if (!neighbour) return void 0;
+    const element = Object.assign(document.createElement("span"), { className: "dsh-rb-seat" });
+    neighbour.after(element);
+    const place2 = { key: nextKey++, row, element };
+    return row.matches(PROMPT_ROW) ? { ...place2, kind: "prompt", promptId: promptIdOf(row) } : { ...place2, kind: "answer", turn: Number(row.dataset.turnTail) };
+  }
+  function scan() {
+    const known = byRow;
+    byRow = /* @__PURE__ */ new Map();
+    for (const row of document.querySelectorAll(ROWS)) {
+      const existing = known.get(row);
+      const seat = existing && row.contains(existing.element) ? existing : addSeat(row);
+      if (seat) byRow.set(row, seat);
+    }
+    if (byRow.size !== known.size || [...byRow].some(([row, seat]) => known.get(row) !== seat)) seats.set([...byRow.values()]);
+  }
+  const holdsRow = (node) => node instanceof Element && (node.matches(ROWS) || node.querySelector(ROWS) !== null);
+  const touchesRow = ({ target, addedNodes, removedNodes }) => target instanceof Element && target.closest(ROWS) !== null && !target.closest(".dsh-rb-seat, .dsh-rb-cover") || [...addedNodes, ...removedNodes].some(holdsRow);
+  const observer = new MutationObserver((records) => {
+    if (records.some(touchesRow)) scan();
+  });
+  observer.observe(document.body, { childList: true, subtree: true });
+  scan();
+  return () => {
+    observer.disconnect();
+    for (const { element } of byRow.values()) element.remove();
+    seats.set([]);
+  };
+}
+function coverRow(row, cover) {
+  cover.className = "dsh-rb-cover";
+  row.append(cover);
+  row.toggleAttribute("data-dsh-rb-covered", true);
+  return () => {
+    cover.remove();
+    row.toggleAttribute("data-dsh-rb-covered", false);
+  };
+}
+function scrollClearOfComposer(element) {
+  element.style.scrollMarginBlock = `16px ${(composerSeat()?.offsetHeight ?? 0) + 16}px`;
+  element.scrollIntoView({ block: "nearest" });
+}
+var ROWS, seats;
+var init_seats = __esm({
+  "client/host/seats.ts"() {
+    "use strict";
+    init_store();
+    init_dom();
+    ROWS = `${PROMPT_ROW}, ${TURN_TAIL}`;
+    seats = new Store([]);
+  }
+});
+
+// client/session/turn-actions.ts
+function actionsOf(turn, timeline2) {
+  const offered = {
+    changes: turn.changed > 0,
+    edit: openingPrompt(turn) !== void 0,
+    withdraw: true,
+    rollback: turn.endSeq !== void 0 && turn.turn !== timeline2.turns.at(-1)?.turn
+  };
+  return Object.keys(offered).filter((action) => offered[action]);
+}
+var startTurnAction, armedAnchor;
+var init_turn_actions = __esm({
+  "client/session/turn-actions.ts"() {
+    "use strict";
+    init_store();
+    init_timeline();
+    startTurnAction = new Store(void 0);
+    armedAnchor = new Store(void 0);
+  }
+});
+
+// client/host/history.ts
+async function loadPromptRow(promptId, signal) {
+  const sessionId = currentSession.get();
+  const session = sessionId === void 0 ? void 0 : service("sessions").binding(sessionId)?.session;
+  const isWanted = () => !signal?.aborted && currentSession.get() === sessionId;
+  let fruitless = 0;
+  while (isWanted() && !promptRow(promptId) && session?.getSnapshot().hasMore && fruitless < MAX_FRUITLESS_PAGES) {
+    const before = rowCount();
+    await session.loadOlder();
+    await waitFor(() => !session.getSnapshot().loadingOlder, PAGE_TIMEOUT_MS);
+    fruitless = await waitFor(() => rowCount() > before, RENDER_TIMEOUT_MS) ? 0 : fruitless + 1;
+  }
+  if (!isWanted()) return void 0;
+  return await waitFor(() => promptRow(promptId), RENDER_TIMEOUT_MS) ?? void 0;
+}
+var PAGE_TIMEOUT_MS, RENDER_TIMEOUT_MS, MAX_FRUITLESS_PAGES, rowCount;
+var init_history = __esm({
+  "client/host/history.ts"() {
+    "use strict";
+    init_wait();
+    init_dom();
+    init_services();
+    init_sessions();
+    PAGE_TIMEOUT_MS = 3e4;
+    RENDER_TIMEOUT_MS = 1e3;
+    MAX_FRUITLESS_PAGES = 3;
+    rowCount = () => document.querySelectorAll("[data-chat-anchor-key]").length;
+  }
+});
+
+// client/rewind/edits.ts
+function openEditor(sessionId, turn) {
+  const prompt = openingPrompt(turn);
+  if (!prompt) return;
+  const edit = edits.get().get(prompt.id) ?? {
+    sessionId,
+    original: prompt.text,
+    text: new Store(prompt.text),
+    saving: false,
+    summoned: new Store(false)
+  };
+  edit.summoned.set(true);
+  edits.set(new Map(edits.get()).set(prompt.id, edit));
+  loadPromptRow(prompt.id).catch((error) => reportFault("history", error));
+}
+function closeEditor(promptId) {
+  edits.set(new Map([...edits.get()].filter(([id]) => id !== promptId)));
+}
+async function saveEdit(promptId, edit, review) {
+  if (edit.saving) return;
+  edit.saving = true;
+  if (await review.confirm(edit.text.get())) closeEditor(promptId);
+  edit.saving = false;
+  rescueOrphans();
+}
+function rescueOrphans() {
+  const shown = timeline.get();
+  for (const [promptId, edit] of edits.get()) {
+    if (edit.saving || edit.sessionId !== shown?.sessionId) continue;
+    if (shown.turns.some((turn) => openingPrompt(turn)?.id === promptId)) continue;
+    const text = edit.text.get();
+    if (text !== edit.original) addToComposer(composerOf(edit.sessionId), { text, files: [] });
+    closeEditor(promptId);
+  }
+}
+function followMove() {
+  const move2 = lastMove.get();
+  for (const edit of edits.get().values()) {
+    if (edit.sessionId === move2?.from) edit.sessionId = move2.to;
+  }
+}
+function guardEdits() {
+  const warnBeforeLeaving = (event) => {
+    if ([...edits.get().values()].some((edit) => edit.text.get() !== edit.original)) event.preventDefault();
+  };
+  addEventListener("beforeunload", warnBeforeLeaving);
+  const subscriptions = [timeline.subscribe(rescueOrphans), lastMove.subscribe(followMove)];
+  return () => {
+    removeEventListener("beforeunload", warnBeforeLeaving);
+    for (const unsubscribe of subscriptions) unsubscribe();
+  };
+}
+var edits;
+var init_edits = __esm({
+  "client/rewind/edits.ts"() {
+    "use strict";
+    init_composer();
+    init_fault_bar();
+    init_history();
+    init_store();
+    init_succession();
+    init_timeline();
+    edits = new Store(/* @__PURE__ */ new Map());
+  }
+});
+
+// client/api/use-reply.ts
+function useReply(request) {
+  const [last, setLast] = (0, import_react5.useState)();
+  (0, import_react5.useEffect)(() => {
+    let wanted = true;
+    const settle = (answer) => {
+      if (wanted) setLast({ request, answer });
+    };
+    request().then(
+      (reply) => settle({ reply }),
+      (error) => settle({ problem: problemOf(error) })
+    );
+    return () => {
+      wanted = false;
+    };
+  }, [request]);
+  return last?.request === request ? last.answer : {};
+}
+var import_react5;
+var init_use_reply = __esm({
+  "client/api/use-reply.ts"() {
+    "use strict";
+    import_react5 = require("react");
+    init_client();
+  }
+});
+
+// client/files/messages.ts
+var en2, zh2, messages2;
+var init_messages = __esm({
+  "client/files/messages.ts"() {
+    "use strict";
+    init_plural();
+    en2 = {
+      /** What a turn did. */
+      did: { modify: "Modified", restore: "Modified", create: "Added", delete: "Deleted" },
+      /** What a rewind will do. */
+      will: { modify: "Restore", restore: "Restore", create: "Re-create", delete: "Delete" },
+      origin: { both: "Also changed elsewhere", outside: "Not from these turns" },
+      originHint: {
+        both: "Also changed by hand or in another session. Restoring it replaces that change.",
+        outside: "Changed only between turns. It is left alone unless you tick it."
+      },
+      summary: { binary: "binary", large: "too large to compare", folder: "folder", symlink: "link", mode: "permissions" },
+      tick: (path) => `Restore ${path}`,
+      tickAll: "Tick all listed files",
+      filter: "Filter by path",
+      noMatch: "No path matches.",
+      showMore: (hidden) => `Show more (${count(hidden, "file")} left)`,
+      loading: "Loading…",
+      noLines: "No lines to show.",
+      truncated: "The rest of this diff is not shown."
+    };
+    zh2 = {
+      did: { modify: "修改", restore: "修改", create: "新增", delete: "删除" },
+      will: { modify: "还原", restore: "还原", create: "重建", delete: "删除" },
+      origin: { both: "别处也改过", outside: "非这些轮次所改" },
+      originHint: {
+        both: "还被手动或其他会话修改过，恢复将覆盖这些修改。",
+        outside: "仅在轮次之间被修改。除非勾选，否则保持不变。"
+      },
+      summary: { binary: "二进制", large: "过大，无法比较", folder: "文件夹", symlink: "链接", mode: "权限" },
+      tick: (path) => `恢复 ${path}`,
+      tickAll: "勾选列出的所有文件",
+      filter: "按路径筛选",
+      noMatch: "没有匹配的路径。",
+      showMore: (hidden) => `显示更多（还有 ${hidden} 个文件）`,
+      loading: "加载中…",
+      noLines: "没有可显示的行。",
+      truncated: "其余差异未显示。"
+    };
+    messages2 = { en: en2, zh: zh2 };
+  }
+});
+
+// client/files/DiffView.tsx
+function Hunk({ oldStart, newStart, lines }) {
+  let [oldLine, newLine] = [oldStart, newStart];
+  return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("div", { className: "dsh-rb-hunk", children: lines.map((line, index) => {
+    const sign = line.charAt(0);
+    const number = sign === "-" ? oldLine : newLine;
+    if (sign !== "+") oldLine++;
+    if (sign !== "-") newLine++;
+    return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("div", { "data-sign": sign, "data-line": number, children: line }, index);
+  }) });
+}
+function DiffView({ source, path }) {
+  const t = useMessages(messages2);
+  const describe = useProblemText();
+  const { reply, problem } = useReply((0, import_react6.useCallback)(() => api.diff({ ...source, path }), [source, path]));
+  if (!reply) return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("p", { className: "dsh-rb-diff-note", children: problem ? describe(problem) : t.loading });
+  if (reply.hunks.length === 0) return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("p", { className: "dsh-rb-diff-note", children: t.noLines });
+  return /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)(import_jsx_runtime6.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("div", { className: "dsh-rb-diff", children: reply.hunks.map((hunk, index) => /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Hunk, { ...hunk }, index)) }),
+    reply.truncated && /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("p", { className: "dsh-rb-diff-note", children: t.truncated })
+  ] });
+}
+var import_react6, import_jsx_runtime6;
+var init_DiffView = __esm({
+  "client/files/DiffView.tsx"() {
+    "use strict";
+    import_react6 = require("react");
+    init_client();
+    init_problems();
+    init_use_reply();
+    init_locale();
+    init_messages();
+    import_jsx_runtime6 = require("react/jsx-runtime");
+  }
+});
+
+// client/files/FileRow.tsx
+var import_react7, import_jsx_runtime7, FileRow;
+var init_FileRow = __esm({
+  "client/files/FileRow.tsx"() {
+    "use strict";
+    import_react7 = require("react");
+    init_locale();
+    init_icons();
+    init_DiffView();
+    init_messages();
+    import_jsx_runtime7 = require("react/jsx-runtime");
+    FileRow = (0, import_react7.memo)(function FileRow2({ file, counts, source, startsOpen, ticked, onTick }) {
+      const t = useMessages(messages2);
+      const [open, setOpen] = (0, import_react7.useState)(startsOpen);
+      const { path, action } = file;
+      const origin = "origin" in file ? file.origin : void 0;
+      const nameAt = path.lastIndexOf("/") + 1;
+      return /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("li", { className: "dsh-rb-file", "data-origin": origin, "data-ticked": ticked, children: [
+        /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("div", { className: "dsh-rb-file-line", children: [
+          onTick && /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("input", { type: "checkbox", "aria-label": t.tick(path), checked: ticked, onChange: () => onTick([path], !ticked) }),
+          /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("button", { type: "button", "aria-expanded": open, disabled: counts.summary !== void 0, onClick: () => setOpen(!open), children: [
+            /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Icon, { name: "next" }),
+            /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("span", { className: "dsh-rb-path", title: path, children: [
+              /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("span", { children: path.slice(0, nameAt) }),
+              /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("span", { children: path.slice(nameAt) })
+            ] }),
+            origin && origin !== "turn" && /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("span", { className: "dsh-rb-origin", title: t.originHint[origin], children: t.origin[origin] }),
+            /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("span", { className: "dsh-rb-counts", children: [
+              counts.summary && t.summary[counts.summary],
+              Boolean(counts.added) && /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("ins", { children: [
+                "+",
+                counts.added
+              ] }),
+              Boolean(counts.removed) && /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("del", { children: [
+                "−",
+                counts.removed
+              ] })
+            ] }),
+            /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("span", { className: "dsh-rb-verb", "data-action": action, children: (origin ? t.will : t.did)[action] })
+          ] })
+        ] }),
+        open && !counts.summary && /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(DiffView, { source, path })
+      ] });
+    });
+  }
+});
+
+// client/files/use-line-counts.ts
+function useLineCounts(source, shown) {
+  const cache = (0, import_react8.useMemo)(() => ({ source, asked: /* @__PURE__ */ new Set(), counts: /* @__PURE__ */ new Map() }), [source]);
+  const [, setAnswers] = (0, import_react8.useState)(0);
+  (0, import_react8.useEffect)(() => {
+    const paths = shown.filter(({ path, added, summary }) => added === void 0 && !summary && !cache.asked.has(path)).slice(0, MAX_PATHS_PER_REQUEST).map(({ path }) => path);
+    if (paths.length === 0) return;
+    for (const path of paths) cache.asked.add(path);
+    api.stats({ ...cache.source, paths }).then(
+      ({ files }) => {
+        for (const file of files) cache.counts.set(file.path, file);
+        setAnswers((answers) => answers + 1);
+      },
+      // The rows do without counts. Opening one shows the reason.
+      () => void 0
+    );
+  }, [cache, shown]);
+  return (file) => cache.counts.get(file.path) ?? file;
+}
+var import_react8, MAX_PATHS_PER_REQUEST;
+var init_use_line_counts = __esm({
+  "client/files/use-line-counts.ts"() {
+    "use strict";
+    import_react8 = require("react");
+    init_client();
+    MAX_PATHS_PER_REQUEST = 500;
+  }
+});
+
+// client/files/FileList.tsx
+function FileList({ files, source, ticks }) {
+  const t = useMessages(messages2);
+  const [filter, setFilter] = (0, import_react9.useState)("");
+  const [limit, setLimit] = (0, import_react9.useState)(PAGE_SIZE);
+  const matches = (0, import_react9.useMemo)(() => {
+    const needle = filter.trim().toLowerCase();
+    return files.filter(({ path }) => path.toLowerCase().includes(needle));
+  }, [files, filter]);
+  const shown = (0, import_react9.useMemo)(() => matches.slice(0, limit), [matches, limit]);
+  const countsOf = useLineCounts(source, shown);
+  const tickedCount = ticks ? matches.filter(ticks.has).length : 0;
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "dsh-rb-files", children: [
+    files.length > SHORT_LIST && /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "dsh-rb-file-line dsh-rb-file-tools", children: [
+      ticks && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
+        "input",
+        {
+          type: "checkbox",
+          "aria-label": t.tickAll,
+          checked: tickedCount > 0,
+          ref: (box) => {
+            if (box) box.indeterminate = tickedCount > 0 && tickedCount < matches.length;
+          },
+          onChange: ({ target }) => ticks.set(matches.map(({ path }) => path), target.checked)
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
+        "input",
+        {
+          type: "text",
+          "aria-label": t.filter,
+          placeholder: t.filter,
+          value: filter,
+          onChange: ({ target }) => {
+            setFilter(target.value);
+            setLimit(PAGE_SIZE);
+          }
+        }
+      )
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("ul", { children: shown.map((file) => /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
+      FileRow,
+      {
+        file,
+        counts: countsOf(file),
+        source,
+        startsOpen: !ticks && files.length === 1,
+        ticked: ticks?.has(file),
+        onTick: ticks?.set
+      },
+      file.path
+    )) }),
+    matches.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("p", { className: "dsh-rb-diff-note", children: t.noMatch }),
+    matches.length > limit && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("button", { type: "button", className: "dsh-rb-link", onClick: () => setLimit(limit + PAGE_SIZE), children: t.showMore(matches.length - limit) })
+  ] });
+}
+var import_react9, import_jsx_runtime8, PAGE_SIZE, SHORT_LIST;
+var init_FileList = __esm({
+  "client/files/FileList.tsx"() {
+    "use strict";
+    import_react9 = require("react");
+    init_locale();
+    init_FileRow();
+    init_messages();
+    init_use_line_counts();
+    import_jsx_runtime8 = require("react/jsx-runtime");
+    PAGE_SIZE = 100;
+    SHORT_LIST = 8;
+  }
+});
+
+// client/ui/Note.tsx
+function Note({ tone, children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("p", { className: "dsh-rb-note", "data-tone": tone, role: tone === "error" ? "alert" : "status", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Icon, { name: "warning" }),
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("span", { children })
+  ] });
+}
+var import_jsx_runtime9;
+var init_Note = __esm({
+  "client/ui/Note.tsx"() {
+    "use strict";
+    init_icons();
+    import_jsx_runtime9 = require("react/jsx-runtime");
+  }
+});
+
+// client/lib/keys.ts
+function isComposing(event) {
+  return event.isComposing || event.keyCode === 229;
+}
+var init_keys = __esm({
+  "client/lib/keys.ts"() {
+    "use strict";
+  }
+});
+
+// client/ui/Popover.tsx
+function place(popover, anchor) {
+  const below = innerHeight - anchor.bottom - GAP - MARGIN;
+  const above = anchor.top - GAP - MARGIN;
+  const downwards = below >= Math.min(above, AMPLE_HEIGHT);
+  const width = popover.offsetWidth;
+  const left = anchor.left + width > innerWidth - MARGIN ? anchor.right + GAP - width : anchor.left - GAP;
+  Object.assign(popover.style, {
+    left: `${Math.max(MARGIN, left)}px`,
+    top: downwards ? `${Math.max(MARGIN, anchor.bottom + GAP)}px` : "",
+    bottom: downwards ? "" : `${Math.max(MARGIN, innerHeight - anchor.top + GAP)}px`,
+    maxHeight: `${Math.min(downwards ? below : above, innerHeight - 2 * MARGIN)}px`
+  });
+}
+function Popover({ anchor, title, onDismiss, children }) {
+  const ref = (0, import_react10.useRef)(null);
+  (0, import_react10.useLayoutEffect)(() => {
+    const popover = ref.current;
+    if (!popover) return;
+    let rect = anchor.getBoundingClientRect();
+    const follow = () => {
+      if (anchor.isConnected) rect = anchor.getBoundingClientRect();
+      place(popover, rect);
+    };
+    follow();
+    popover.focus({ preventScroll: true });
+    const listening = new AbortController();
+    addEventListener("scroll", follow, { capture: true, passive: true, signal: listening.signal });
+    addEventListener("resize", follow, { signal: listening.signal });
+    return () => {
+      listening.abort();
+      if (popover.contains(document.activeElement)) anchor.focus({ preventScroll: true });
+    };
+  }, [anchor]);
+  (0, import_react10.useEffect)(() => {
+    const onPointerDown = (event) => {
+      if (!event.composedPath().some((target) => target === anchor || target === ref.current)) onDismiss();
+    };
+    const onKeyDown = (event) => {
+      if (event.key !== "Escape" || isComposing(event)) return;
+      event.stopPropagation();
+      onDismiss();
+    };
+    const listening = new AbortController();
+    addEventListener("pointerdown", onPointerDown, { capture: true, signal: listening.signal });
+    addEventListener("keydown", onKeyDown, { capture: true, signal: listening.signal });
+    return () => listening.abort();
+  }, [anchor, onDismiss]);
+  return (0, import_react_dom.createPortal)(
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { ref, className: "dsh-rb-panel", role: "dialog", "aria-label": title, tabIndex: -1, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("h2", { children: title }),
+      children
+    ] }),
+    document.body
+  );
+}
+var import_react10, import_react_dom, import_jsx_runtime10, GAP, MARGIN, AMPLE_HEIGHT;
+var init_Popover = __esm({
+  "client/ui/Popover.tsx"() {
+    "use strict";
+    import_react10 = require("react");
+    import_react_dom = require("react-dom");
+    init_keys();
+    import_jsx_runtime10 = require("react/jsx-runtime");
+    GAP = 6;
+    MARGIN = 12;
+    AMPLE_HEIGHT = 460;
+  }
+});
+
+// client/rewind/messages.ts
+var en3, zh3, messages3;
+var init_messages2 = __esm({
+  "client/rewind/messages.ts"() {
+    "use strict";
+    init_plural();
+    en3 = {
+      title: {
+        withdraw: (turn) => `Withdraw turn ${turn}?`,
+        rollback: (turn) => `Roll back to turn ${turn}?`,
+        switch: (position) => `Switch to version ${position}?`,
+        undo: "Undo the last rewind?"
+      },
+      confirm: { edit: "Save and resend", rollback: "Roll back", withdraw: "Withdraw", switch: "Switch", undo: "Undo" },
+      confirmFiles: "Restore files",
+      confirmConversation: (verb) => `${verb} conversation only`,
+      cancel: "Cancel",
+      retry: "Try again",
+      keepSource: "Keep the original in the sidebar",
+      conversation: "Conversation",
+      turnsGo: (n) => `${count(n, "turn")} will go`,
+      turnsReturn: "The earlier turns come back",
+      turnsSwap: (n) => `${count(n, "turn")} will give way to the other version`,
+      turnsStay: "Stays as it is",
+      editDrops: (later) => later === 0 ? "This turn is answered anew" : `This turn is answered anew, and ${count(later, "later turn")} will go`,
+      more: (n) => `and ${n} more`,
+      noPrompt: "(no text)",
+      files: "Files",
+      comparing: "Comparing…",
+      filesUnchanged: "Nothing to restore",
+      filesRestored: (n) => `${count(n, "file")} will be restored`,
+      someFilesRestored: (n, total) => `${n.toLocaleString("en")} of ${count(total, "file")} will be restored`,
+      filesStay: (n) => `These turns changed ${count(n, "file")}. Tick to restore ${n === 1 ? "it" : "them"} too`,
+      filesDiffer: (n) => `That version differs in ${count(n, "file")}. Tick to restore ${n === 1 ? "it" : "them"} too`,
+      filesUntouched: "Stay as they are",
+      overwrites: (n) => `${count(n, "ticked file")} also changed by hand or in another session. Undo brings that work back.`,
+      late: "The checkpoint was taken late, so it may already hold some of these changes.",
+      headMoved: "Git's HEAD has moved since. It stays where it is, so restored files may show as uncommitted changes.",
+      skipped: (n) => `${count(n, "path")} out of scope, left alone`,
+      skippedBecause: {
+        ignored: "ignored",
+        "too-large": "too large",
+        "too-many": "too many files",
+        special: "special file",
+        unreadable: "unreadable"
+      },
+      editLabel: "Edit the prompt",
+      editHint: (modifier) => `${modifier}+Enter to send, Esc to cancel`,
+      keepsImages: (n) => `${count(n, "image")} will be sent again`,
+      previousVersion: "Previous version",
+      nextVersion: "Next version",
+      versionOf: (position, total) => `Version ${position} of ${total}`,
+      laterVersions: "This conversation has gone on from here before",
+      done: {
+        edit: "Prompt edited",
+        rollback: "Rolled back",
+        withdraw: "Withdrawn",
+        switch: "Version switched",
+        undo: "Undone"
+      },
+      doneFiles: (n) => `${count(n, "file")} restored`,
+      undo: "Undo",
+      redo: "Redo",
+      undoLast: "Undo the last rewind",
+      changesOf: (turn) => `What turn ${turn} changed`,
+      noChanges: "This turn changed no files."
+    };
+    zh3 = {
+      title: {
+        withdraw: (turn) => `撤回第 ${turn} 轮？`,
+        rollback: (turn) => `回退到第 ${turn} 轮？`,
+        switch: (position) => `切换到版本 ${position}？`,
+        undo: "撤销上一次回退操作？"
+      },
+      confirm: { edit: "保存并重新发送", rollback: "回退", withdraw: "撤回", switch: "切换", undo: "撤销" },
+      confirmFiles: "恢复文件",
+      confirmConversation: (verb) => `仅${verb}对话`,
+      cancel: "取消",
+      retry: "重试",
+      keepSource: "在侧边栏保留原会话",
+      conversation: "对话",
+      turnsGo: (n) => `将移除 ${n} 轮`,
+      turnsReturn: "将找回之前的轮次",
+      turnsSwap: (n) => `${n} 轮将换成另一个版本`,
+      turnsStay: "保持不变",
+      editDrops: (later) => later === 0 ? "本轮将重新回答" : `本轮将重新回答，之后的 ${later} 轮将被移除`,
+      more: (n) => `还有 ${n} 项`,
+      noPrompt: "（无文字）",
+      files: "文件",
+      comparing: "正在比较…",
+      filesUnchanged: "没有需要恢复的文件",
+      filesRestored: (n) => `将恢复 ${n} 个文件`,
+      someFilesRestored: (n, total) => `将恢复 ${total} 个文件中的 ${n} 个`,
+      filesStay: (n) => `这些轮次改动了 ${n} 个文件，勾选可一并恢复`,
+      filesDiffer: (n) => `该版本有 ${n} 个文件不同，勾选可一并恢复`,
+      filesUntouched: "保持不变",
+      overwrites: (n) => `已勾选的文件中有 ${n} 个还被手动或其他会话修改过，撤销即可找回这些修改。`,
+      late: "检查点保存得较晚，其中可能已包含部分改动。",
+      headMoved: "Git 的 HEAD 此后已移动。它将保持不变，因此恢复的文件可能显示为未提交的改动。",
+      skipped: (n) => `${n} 个路径不在范围内，保持不变`,
+      skippedBecause: { ignored: "已忽略", "too-large": "过大", "too-many": "文件过多", special: "特殊文件", unreadable: "无法读取" },
+      editLabel: "编辑消息",
+      editHint: (modifier) => `${modifier}+Enter 发送，Esc 取消`,
+      keepsImages: (n) => `${n} 张图片将一并重新发送`,
+      previousVersion: "上一个版本",
+      nextVersion: "下一个版本",
+      versionOf: (position, total) => `第 ${position} 个版本，共 ${total} 个`,
+      laterVersions: "此对话曾从这里继续过",
+      done: { edit: "已编辑消息", rollback: "已回退", withdraw: "已撤回", switch: "已切换版本", undo: "已撤销" },
+      doneFiles: (n) => `已恢复 ${n} 个文件`,
+      undo: "撤销",
+      redo: "重做",
+      undoLast: "撤销上一次回退操作",
+      changesOf: (turn) => `第 ${turn} 轮的改动`,
+      noChanges: "本轮没有改动文件。"
+    };
+    messages3 = { en: en3, zh: zh3 };
+  }
+});
+
+// client/rewind/outcome.ts
+async function applyOutcome(rewind, scope, outcome) {
+  lastOutcome.set({ undoId: outcome.undoId, restored: outcome.restored, scope });
+  if (outcome.sessionId === rewind.sessionId) {
+    refreshTimeline();
+    return;
+  }
+  await continueIn(rewind.sessionId, outcome.sessionId);
+  try {
+    updateComposer(rewind, outcome);
+  } catch (error) {
+    reportFault("composer", error);
+  }
+}
+function updateComposer(rewind, { sessionId, draft = "", images }) {
+  if (rewind.kind === "edit" || rewind.kind === "rollback") return;
+  const composer = composerOf(sessionId);
+  if (returned?.sessionId === rewind.sessionId) composer?.write(withoutDraft(composer.read(), returned.draft));
+  returned = void 0;
+  if (rewind.kind !== "withdraw") return;
+  returned = { sessionId, draft: draftOf(draft, images ?? []) };
+  addToComposer(composer, returned.draft);
+  if (currentSession.get() === sessionId) requestAnimationFrame(focusComposer);
+}
+var lastOutcome, returned;
+var init_outcome = __esm({
+  "client/rewind/outcome.ts"() {
+    "use strict";
+    init_composer();
+    init_fault_bar();
+    init_sessions();
+    init_store();
+    init_drafts();
+    init_succession();
+    init_timeline();
+    lastOutcome = new Store(void 0);
+  }
+});
+
+// client/rewind/rewind.ts
+function previewTarget(rewind) {
+  if (rewind.kind === "undo") return { undoId: rewind.undoId };
+  const { sessionId } = rewind;
+  return rewind.kind === "switch" ? { sessionId, version: rewind.version } : { sessionId, turn: rewind.turn };
+}
+function send(rewind, { scope, keepSource, planId, paths, text = "" }) {
+  const { sessionId } = rewind;
+  const legacy = scope === "conversation" ? { files: false, keepSource } : { files: true, keepSource, planId, paths };
+  switch (rewind.kind) {
+    case "switch":
+      return api.switch({ sessionId, version: rewind.version, scope, planId, paths });
+    case "undo":
+      return api.undo({ undoId: rewind.undoId, scope, planId, paths });
+    case "edit":
+      return api.edit({ sessionId, turn: rewind.turn, text, ...legacy });
+    default:
+      return rewind.kind === "rollback" && scope !== "files" ? api.rollback({ sessionId, atSeq: rewind.atSeq, ...legacy }) : api.withdraw({ sessionId, turn: rewind.turn, scope, keepSource, planId, paths });
+  }
+}
+var init_rewind = __esm({
+  "client/rewind/rewind.ts"() {
+    "use strict";
+    init_client();
+  }
+});
+
+// client/rewind/review.ts
+function tickedPaths({ plan, ticks }) {
+  return (plan?.files ?? []).filter((file) => isTicked(file, ticks)).map(({ path }) => path);
+}
+function scopeOf(state) {
+  const files = restoresFiles(state) && (!state.plan || tickedPaths(state).length > 0);
+  if (!state.conversation) return files ? "files" : void 0;
+  return files ? "both" : "conversation";
+}
+function canConfirm(state) {
+  return !state.sending && !(state.loading && state.plan) && scopeOf(state) !== void 0;
+}
+var PLAN_PROBLEMS, isTicked, restoresFiles, Review;
+var init_review = __esm({
+  "client/rewind/review.ts"() {
+    "use strict";
+    init_client();
+    init_store();
+    init_outcome();
+    init_rewind();
+    PLAN_PROBLEMS = /* @__PURE__ */ new Set(["no-checkpoint", "workspace-busy", "plan-stale", "needs-confirmation"]);
+    isTicked = (file, ticks) => ticks.get(file.path) ?? file.selected;
+    restoresFiles = (state) => state.files && !state.filesProblem;
+    Review = class {
+      constructor(rewind) {
+        this.rewind = rewind;
+        this.state = new Store({
+          loading: true,
+          sending: false,
+          conversation: true,
+          files: rewind.kind === "withdraw" || rewind.kind === "undo",
+          keepSource: rewind.kind === "withdraw",
+          ticks: /* @__PURE__ */ new Map()
+        });
+      }
+      rewind;
+      state;
+      #loads = 0;
+      update(patch) {
+        this.state.set({ ...this.state.get(), ...patch });
+      }
+      tick(paths, ticked) {
+        this.update({ ticks: new Map([...this.state.get().ticks, ...paths.map((path) => [path, ticked])]) });
+      }
+      async load() {
+        const load = ++this.#loads;
+        this.update({ loading: true });
+        const found = await this.#fetchPlan().catch((error) => ({ planProblem: problemOf(error) }));
+        if (load === this.#loads) this.update({ loading: false, filesProblem: void 0, planProblem: void 0, ...found });
+      }
+      async #fetchPlan() {
+        const target = previewTarget(this.rewind);
+        try {
+          return { plan: await api.preview(target) };
+        } catch (error) {
+          const filesProblem = problemOf(error);
+          return { plan: await api.preview({ ...target, scope: "conversation" }), filesProblem };
+        }
+      }
+      /** Carries the rewind out. False if it was not, with the reason in `state`. */
+      async confirm(text) {
+        const state = this.state.get();
+        const scope = scopeOf(state);
+        if (!scope || !canConfirm(state)) return false;
+        const paths = scope !== "conversation" && state.ticks.size > 0 ? tickedPaths(state) : void 0;
+        this.update({ sending: true, refusal: void 0 });
+        try {
+          const outcome = await send(this.rewind, { scope, keepSource: state.keepSource, planId: state.plan?.planId, paths, text });
+          await applyOutcome(this.rewind, scope, outcome);
+          return true;
+        } catch (error) {
+          const refusal = problemOf(error);
+          this.update({ refusal });
+          if (PLAN_PROBLEMS.has(refusal.code)) void this.load();
+          return false;
+        } finally {
+          this.update({ sending: false });
+        }
+      }
+    };
+  }
+});
+
+// client/rewind/panels.ts
+function armedReview() {
+  const open = panel.get();
+  return open && "review" in open ? open.review : void 0;
+}
+function dismissPanel() {
+  if (!armedReview()?.state.get().sending) panel.set(void 0);
+}
+async function confirmPanel(review) {
+  if (await review.confirm() && armedReview() === review) panel.set(void 0);
+}
+function press(rewind, anchor) {
+  const armed = armedReview();
+  if (armed && panel.get()?.anchor === anchor) void confirmPanel(armed);
+  else if (!armed?.state.get().sending) panel.set({ anchor, review: new Review(rewind) });
+}
+async function pressOnce(rewind, anchor, attempt) {
+  if (hurrying.get()) return;
+  if (panel.get()?.anchor === anchor) {
+    press(rewind, anchor);
+    return;
+  }
+  const review = new Review(rewind);
+  hurrying.set(true);
+  const done = await attempt(review);
+  hurrying.set(false);
+  if (!done && currentSession.get() === rewind.sessionId) panel.set({ anchor, review });
+}
+function undoNow(rewind, anchor) {
+  void pressOnce(rewind, anchor, (review) => review.confirm());
+}
+function switchVersion(rewind, anchor) {
+  void pressOnce(rewind, anchor, async (review) => {
+    await review.load();
+    const { plan, filesProblem } = review.state.get();
+    return plan?.files.length === 0 && !filesProblem && review.confirm();
+  });
+}
+function startAction(action, subject, anchor) {
+  const shown = timeline.get();
+  if (!shown) return;
+  const { sessionId } = shown;
+  const { turn, endSeq } = subject;
+  const next = shown.turns.find((later) => later.turn > turn);
+  if (action === "changes") panel.set(panel.get()?.anchor === anchor ? void 0 : { anchor, changesOf: { sessionId, turn } });
+  else if (action === "withdraw") press({ kind: "withdraw", sessionId, turn }, anchor);
+  else if (action === "edit") openEditor(sessionId, subject);
+  else if (next && endSeq !== void 0) press({ kind: "rollback", sessionId, turn: next.turn, keptTurn: turn, atSeq: endSeq }, anchor);
+}
+var panel, hurrying;
+var init_panels = __esm({
+  "client/rewind/panels.ts"() {
+    "use strict";
+    init_sessions();
+    init_store();
+    init_timeline();
+    init_turn_actions();
+    init_edits();
+    init_review();
+    panel = new Store(void 0);
+    panel.subscribe(() => armedAnchor.set(panel.get()?.anchor));
+    hurrying = new Store(false);
+  }
+});
+
+// client/rewind/ConversationSection.tsx
+function ConversationSection({ review }) {
+  const t = useMessages(messages3);
+  const { rewind } = review;
+  const { plan, conversation, sending } = useStore(review.state);
+  const turns = useStore(timeline)?.turns ?? [];
+  const going = "turn" in rewind ? turns.filter(({ turn }) => turn >= rewind.turn).map(summarise) : plan?.turns;
+  const listed = (rewind.kind === "edit" ? going?.slice(1) : going) ?? [];
+  function summary() {
+    if (!conversation) return t.turnsStay;
+    if (!going) return t.comparing;
+    if (rewind.kind === "edit") return t.editDrops(listed.length);
+    if (going.length === 0) return t.turnsReturn;
+    return "turn" in rewind ? t.turnsGo(going.length) : t.turnsSwap(going.length);
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("section", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("label", { className: "dsh-rb-choice", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
+        "input",
+        {
+          type: "checkbox",
+          "aria-label": t.conversation,
+          checked: conversation,
+          disabled: rewind.kind === "edit" || sending,
+          onChange: ({ target }) => review.update({ conversation: target.checked })
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("b", { children: t.conversation }),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("span", { children: summary() })
+    ] }),
+    conversation && listed.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("ul", { className: "dsh-rb-turns", children: [
+      listed.slice(0, LISTED_TURNS).map(({ turn, text }) => /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("li", { "data-turn": turn, children: text || t.noPrompt }, turn)),
+      listed.length > LISTED_TURNS && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("li", { children: t.more(listed.length - LISTED_TURNS) })
+    ] })
+  ] });
+}
+var import_jsx_runtime11, LISTED_TURNS, summarise;
+var init_ConversationSection = __esm({
+  "client/rewind/ConversationSection.tsx"() {
+    "use strict";
+    init_locale();
+    init_store();
+    init_timeline();
+    init_messages2();
+    import_jsx_runtime11 = require("react/jsx-runtime");
+    LISTED_TURNS = 3;
+    summarise = (turn) => ({ turn: turn.turn, text: openingPrompt(turn)?.text ?? "" });
+  }
+});
+
+// client/rewind/PlanDetails.tsx
+function PlanDetails({ review, plan }) {
+  const t = useMessages(messages3);
+  const { ticks } = useStore(review.state);
+  const source = (0, import_react11.useMemo)(() => ({ planId: plan.planId }), [plan]);
+  const files = (0, import_react11.useMemo)(() => [...plan.files].sort((a, b) => PROMINENCE[a.origin] - PROMINENCE[b.origin]), [plan]);
+  const tick = (0, import_react11.useCallback)((paths, ticked) => review.tick(paths, ticked), [review]);
+  const overwritten = files.filter((file) => file.origin !== "turn" && isTicked(file, ticks)).length;
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(import_jsx_runtime12.Fragment, { children: [
+    overwritten > 0 && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Note, { tone: "warning", children: t.overwrites(overwritten) }),
+    plan.checkpoint === "late" && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Note, { tone: "warning", children: t.late }),
+    plan.headMoved && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Note, { tone: "warning", children: t.headMoved }),
+    files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(FileList, { files, source, ticks: { has: (file) => isTicked(file, ticks), set: tick } }),
+    plan.skippedCount > 0 && /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("details", { className: "dsh-rb-skipped", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("summary", { children: t.skipped(plan.skippedCount) }),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("ul", { children: [
+        plan.skipped.map(({ path, reason }) => /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("li", { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { children: path }),
+          " ",
+          t.skippedBecause[reason]
+        ] }, path)),
+        plan.skippedCount > plan.skipped.length && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("li", { children: t.more(plan.skippedCount - plan.skipped.length) })
+      ] })
+    ] })
+  ] });
+}
+var import_react11, import_jsx_runtime12, PROMINENCE;
+var init_PlanDetails = __esm({
+  "client/rewind/PlanDetails.tsx"() {
+    "use strict";
+    import_react11 = require("react");
+    init_FileList();
+    init_locale();
+    init_store();
+    init_Note();
+    init_messages2();
+    init_review();
+    import_jsx_runtime12 = require("react/jsx-runtime");
+    PROMINENCE = { both: 0, outside: 1, turn: 2 };
+  }
+});
+
+// client/rewind/FilesSection.tsx
+function FilesSection({ review }) {
+  const t = useMessages(messages3);
+  const describe = useProblemText();
+  const state = useStore(review.state);
+  const { plan, filesProblem, planProblem, sending } = state;
+  const restoring = restoresFiles(state);
+  function summary() {
+    if (filesProblem || planProblem && !plan) return t.filesUntouched;
+    if (!plan) return t.comparing;
+    const total = plan.files.length;
+    if (total === 0) return t.filesUnchanged;
+    if (restoring) {
+      const ticked = tickedPaths(state).length;
+      return ticked === total ? t.filesRestored(total) : t.someFilesRestored(ticked, total);
+    }
+    const changed = plan.files.filter(({ selected }) => selected).length;
+    if (changed === 0) return t.filesUntouched;
+    return "turn" in review.rewind ? t.filesStay(changed) : t.filesDiffer(changed);
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("section", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("label", { className: "dsh-rb-choice", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+        "input",
+        {
+          type: "checkbox",
+          "aria-label": t.files,
+          checked: restoring,
+          disabled: filesProblem !== void 0 || sending,
+          onChange: ({ target }) => review.update({ files: target.checked })
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("b", { children: t.files }),
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("span", { children: summary() })
+    ] }),
+    filesProblem && /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)(Note, { tone: "warning", children: [
+      describe(filesProblem),
+      " ",
+      filesProblem.code !== "no-checkpoint" && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("button", { type: "button", className: "dsh-rb-link", onClick: () => void review.load(), children: t.retry })
+    ] }),
+    restoring && plan && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(PlanDetails, { review, plan })
+  ] });
+}
+var import_jsx_runtime13;
+var init_FilesSection = __esm({
+  "client/rewind/FilesSection.tsx"() {
+    "use strict";
+    init_problems();
+    init_locale();
+    init_store();
+    init_Note();
+    init_messages2();
+    init_PlanDetails();
+    init_review();
+    import_jsx_runtime13 = require("react/jsx-runtime");
+  }
+});
+
+// client/rewind/ReviewForm.tsx
+function ReviewForm({ review, ready = true, onConfirm, onCancel }) {
+  const t = useMessages(messages3);
+  const describe = useProblemText();
+  const state = useStore(review.state);
+  const blocked = useSelection(timeline, (current) => current?.blocked);
+  const lastEnd = useSelection(timeline, (current) => current?.turns.at(-1)?.endSeq);
+  (0, import_react12.useEffect)(() => {
+    if (!blocked && !review.state.get().sending) void review.load();
+  }, [review, blocked, lastEnd]);
+  const { rewind } = review;
+  const problem = state.sending ? void 0 : blocked ?? state.refusal ?? state.planProblem;
+  const isExplainedAbove = typeof problem === "object" && problem.code === state.filesProblem?.code;
+  function confirmLabel() {
+    const verb = t.confirm[rewind.kind];
+    if (!state.conversation) return t.confirmFiles;
+    return state.files && state.filesProblem && rewind.kind !== "edit" ? t.confirmConversation(verb) : verb;
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(import_jsx_runtime14.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { className: "dsh-rb-body", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(ConversationSection, { review }),
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(FilesSection, { review })
+    ] }),
+    problem && !isExplainedAbove && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Note, { tone: "error", children: describe(problem) }),
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("footer", { className: "dsh-rb-footer", children: [
+      "turn" in rewind && state.conversation && /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("label", { className: "dsh-rb-choice", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("input", { type: "checkbox", checked: state.keepSource, onChange: ({ target }) => review.update({ keepSource: target.checked }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("span", { children: t.keepSource })
+      ] }),
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(import_dsh_client_ui_primitives.Button, { variant: "outline", size: "sm", disabled: state.sending, onClick: onCancel, children: t.cancel }),
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(import_dsh_client_ui_primitives.Button, { variant: "primary", size: "sm", disabled: !ready || blocked !== void 0 || !canConfirm(state), onClick: onConfirm, children: [
+        state.sending && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Icon, { name: "busy" }),
+        confirmLabel()
+      ] })
+    ] })
+  ] });
+}
+var import_react12, import_jsx_runtime14;
+var init_ReviewForm = __esm({
+  "client/rewind/ReviewForm.tsx"() {
+    "use strict";
+    import_react12 = require("react");
+    init_problems();
+    init_locale();
+    init_primitives();
+    init_store();
+    init_timeline();
+    init_icons();
+    init_Note();
+    init_ConversationSection();
+    init_FilesSection();
+    init_messages2();
+    init_review();
+    import_jsx_runtime14 = require("react/jsx-runtime");
+  }
+});
+
+// client/rewind/Panel.tsx
+function titleOf(rewind, { title }) {
+  switch (rewind.kind) {
+    case "undo":
+      return title.undo;
+    case "switch":
+      return title.switch(rewind.position);
+    case "rollback":
+      return title.rollback(rewind.keptTurn);
+    default:
+      return title.withdraw(rewind.turn);
+  }
+}
+function Changes({ source }) {
+  const t = useMessages(messages3);
+  const describe = useProblemText();
+  const { reply, problem } = useReply((0, import_react13.useCallback)(() => api.changes(source), [source]));
+  if (problem) return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Note, { tone: "error", children: describe(problem) });
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("div", { className: "dsh-rb-body", children: reply?.files.length ? /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(FileList, { files: reply.files, source }) : reply ? t.noChanges : t.comparing });
+}
+function Panel() {
+  const t = useMessages(messages3);
+  const open = useStore(panel);
+  if (!open) return null;
+  if ("changesOf" in open) {
+    return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Popover, { anchor: open.anchor, title: t.changesOf(open.changesOf.turn), onDismiss: dismissPanel, children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Changes, { source: open.changesOf }) }, open.changesOf.turn);
+  }
+  const { review } = open;
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Popover, { anchor: open.anchor, title: titleOf(review.rewind, t), onDismiss: dismissPanel, children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(ReviewForm, { review, onConfirm: () => void confirmPanel(review), onCancel: dismissPanel }) });
+}
+var import_react13, import_jsx_runtime15;
+var init_Panel = __esm({
+  "client/rewind/Panel.tsx"() {
+    "use strict";
+    import_react13 = require("react");
+    init_client();
+    init_problems();
+    init_use_reply();
+    init_FileList();
+    init_locale();
+    init_store();
+    init_Note();
+    init_Popover();
+    init_messages2();
+    init_panels();
+    init_ReviewForm();
+    import_jsx_runtime15 = require("react/jsx-runtime");
+  }
+});
+
+// client/ui/ArmingButton.tsx
+function ArmingButton({ harmless, reason, onPress, ...rest }) {
+  const describe = useProblemText();
+  const blocked = useSelection(timeline, (current) => harmless ? void 0 : current?.blocked);
+  const [button, setButton] = (0, import_react14.useState)();
+  const armed = useSelection(armedAnchor, (anchor) => anchor !== void 0 && anchor === button);
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
+    IconButton,
+    {
+      ...rest,
+      reason: reason ?? (blocked && describe(blocked)),
+      expanded: armed,
+      onPress: (pressed) => {
+        setButton(pressed);
+        onPress(pressed);
+      }
+    }
+  );
+}
+var import_react14, import_jsx_runtime16;
+var init_ArmingButton = __esm({
+  "client/ui/ArmingButton.tsx"() {
+    "use strict";
+    import_react14 = require("react");
+    init_problems();
+    init_store();
+    init_timeline();
+    init_turn_actions();
+    init_IconButton();
+    import_jsx_runtime16 = require("react/jsx-runtime");
+  }
+});
+
+// client/ui/TurnActionButton.tsx
+function TurnActionButton({ action, turn }) {
+  const labels = useMessages({ en: en4, zh: zh4 });
+  const start = useStore(startTurnAction);
+  if (!start) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(ArmingButton, { icon: action, label: labels[action], harmless: action === "changes", onPress: (button) => start(action, turn, button), children: action === "changes" && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("span", { children: turn.changed }) });
+}
+var import_jsx_runtime17, en4, zh4;
+var init_TurnActionButton = __esm({
+  "client/ui/TurnActionButton.tsx"() {
+    "use strict";
+    init_locale();
+    init_store();
+    init_turn_actions();
+    init_ArmingButton();
+    import_jsx_runtime17 = require("react/jsx-runtime");
+    en4 = {
+      edit: "Edit",
+      rollback: "Roll back to here",
+      withdraw: "Withdraw",
+      changes: "What did this turn change?"
+    };
+    zh4 = {
+      edit: "编辑",
+      rollback: "回退到此处",
+      withdraw: "撤回",
+      changes: "查看本轮改动"
+    };
+  }
+});
+
+// client/rewind/Editor.tsx
+function Editor({ row, sessionId, turn, prompt, edit }) {
+  const t = useMessages(messages3);
+  const review = (0, import_react15.useMemo)(() => new Review({ kind: "edit", sessionId, turn }), [sessionId, turn]);
+  const { sending } = useStore(review.state);
+  const text = useStore(edit.text);
+  const summoned = useStore(edit.summoned);
+  const field = (0, import_react15.useRef)(null);
+  const [cover] = (0, import_react15.useState)(() => document.createElement("div"));
+  (0, import_react15.useLayoutEffect)(() => coverRow(row, cover), [row, cover]);
+  (0, import_react15.useEffect)(() => {
+    if (!summoned || !field.current) return;
+    edit.summoned.set(false);
+    field.current.focus({ preventScroll: true });
+    field.current.selectionStart = field.current.value.length;
+    scrollClearOfComposer(cover);
+  }, [edit, summoned, cover]);
+  const ready = text.trim() !== "" || prompt.images > 0;
+  const save = () => {
+    if (ready) void saveEdit(prompt.id, edit, review);
+  };
+  const cancel = () => {
+    if (!sending) closeEditor(prompt.id);
+  };
+  const onKeyDown = (event) => {
+    if (isComposing(event.nativeEvent)) return;
+    if (event.key === "Escape") cancel();
+    else if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) save();
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  return (0, import_react_dom2.createPortal)(
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "dsh-rb-editor", onKeyDown, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("div", { className: "dsh-rb-field", "data-text": text, children: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("textarea", { ref: field, rows: 1, "aria-label": t.editLabel, value: text, readOnly: sending, onChange: ({ target }) => edit.text.set(target.value) }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("p", { className: "dsh-rb-hint", children: [
+        prompt.images > 0 && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { children: t.keepsImages(prompt.images) }),
+        /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { children: t.editHint(MODIFIER) })
+      ] }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(ReviewForm, { review, ready, onConfirm: save, onCancel: cancel })
+    ] }),
+    cover
+  );
+}
+var import_react15, import_react_dom2, import_jsx_runtime18, MODIFIER;
+var init_Editor = __esm({
+  "client/rewind/Editor.tsx"() {
+    "use strict";
+    import_react15 = require("react");
+    import_react_dom2 = require("react-dom");
+    init_locale();
+    init_seats();
+    init_keys();
+    init_store();
+    init_edits();
+    init_messages2();
+    init_review();
+    init_ReviewForm();
+    import_jsx_runtime18 = require("react/jsx-runtime");
+    MODIFIER = navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl";
+  }
+});
+
+// client/rewind/Pager.tsx
+function Pager({ sessionId, versions: { current, ids } }) {
+  const t = useMessages(messages3);
+  const position = t.versionOf(current + 1, ids.length);
+  function arrow(icon, label, index) {
+    const version = ids[index] ?? "";
+    const rewind = { kind: "switch", sessionId, version, position: index + 1 };
+    return /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(ArmingButton, { icon, label, reason: version ? void 0 : position, onPress: (button) => switchVersion(rewind, button) });
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("span", { className: "dsh-rb-pager", role: "group", "aria-label": position, children: [
+    arrow("previous", t.previousVersion, current - 1),
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("span", { children: `${current + 1}/${ids.length}` }),
+    arrow("next", t.nextVersion, current + 1)
+  ] });
+}
+var import_jsx_runtime19;
+var init_Pager = __esm({
+  "client/rewind/Pager.tsx"() {
+    "use strict";
+    init_locale();
+    init_ArmingButton();
+    init_messages2();
+    init_panels();
+    import_jsx_runtime19 = require("react/jsx-runtime");
+  }
+});
+
+// client/rewind/RowActions.tsx
+function RowActions() {
+  const places = useStore(seats);
+  const shown = useStore(timeline);
+  const turnAt = (0, import_react16.useMemo)(() => {
+    const turns = shown?.turns ?? [];
+    const byPrompt = new Map(turns.map((turn) => [openingPrompt(turn)?.id, turn]));
+    const byNumber = new Map(turns.map((turn) => [turn.turn, turn]));
+    return (seat) => seat.kind === "prompt" ? byPrompt.get(seat.promptId) : byNumber.get(seat.turn);
+  }, [shown]);
+  if (!shown) return null;
+  return places.map((seat) => {
+    const turn = turnAt(seat);
+    if (!turn) return null;
+    const props = { sessionId: shown.sessionId, turn };
+    const actions = seat.kind === "prompt" ? /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(PromptActions, { ...props, row: seat.row }) : /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(AnswerActions, { ...props, canRollBack: actionsOf(turn, shown).includes("rollback") });
+    return (0, import_react_dom3.createPortal)(actions, seat.element, String(seat.key));
+  });
+}
+var import_react16, import_react_dom3, import_jsx_runtime20, PromptActions, AnswerActions;
+var init_RowActions = __esm({
+  "client/rewind/RowActions.tsx"() {
+    "use strict";
+    import_react16 = require("react");
+    import_react_dom3 = require("react-dom");
+    init_seats();
+    init_store();
+    init_timeline();
+    init_turn_actions();
+    init_TurnActionButton();
+    init_Editor();
+    init_edits();
+    init_Pager();
+    import_jsx_runtime20 = require("react/jsx-runtime");
+    PromptActions = (0, import_react16.memo)(function PromptActions2({ sessionId, turn, row }) {
+      const prompt = openingPrompt(turn);
+      const edit = useSelection(edits, (open) => prompt && open.get(prompt.id));
+      return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(TurnActionButton, { action: "edit", turn }),
+        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(TurnActionButton, { action: "withdraw", turn }),
+        turn.versions && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Pager, { sessionId, versions: turn.versions }),
+        prompt && edit && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Editor, { row, sessionId, turn: turn.turn, prompt, edit })
+      ] });
+    });
+    AnswerActions = (0, import_react16.memo)(function AnswerActions2({ sessionId, turn, canRollBack }) {
+      const versions = openingPrompt(turn) ? void 0 : turn.versions;
+      return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
+        turn.changed > 0 && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(TurnActionButton, { action: "changes", turn }),
+        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(TurnActionButton, { action: "withdraw", turn }),
+        canRollBack && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(TurnActionButton, { action: "rollback", turn }),
+        versions && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Pager, { sessionId, versions })
+      ] });
+    });
+  }
+});
+
+// client/rewind/Undo.tsx
+function isNews({ time, kind }, { turns }) {
+  const turnsSince = turns.filter((turn) => turn.time >= time).length;
+  return Date.now() - time < NEWS_MS && turnsSince <= (kind === "edit" ? 1 : 0);
+}
+function RewindNotice() {
+  const t = useMessages(messages3);
+  const describe = useProblemText();
+  const shown = useStore(timeline);
+  const outcome = useStore(lastOutcome);
+  const busy = useStore(hurrying);
+  const dismissedId = useStore(dismissed);
+  if (!shown) return null;
+  const { sessionId, lastOperation: operation2, nextVersions, blocked } = shown;
+  const pager = nextVersions && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Pager, { sessionId, versions: nextVersions });
+  if (!operation2 || operation2.undoId === dismissedId || !isNews(operation2, shown)) {
+    return pager && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(DockLine, { icon: "undo", text: t.laterVersions, children: pager });
+  }
+  const { undoId, kind } = operation2;
+  const ours = outcome?.undoId === undoId ? outcome : void 0;
+  const parts = [ours?.scope !== "files" && t.done[kind], ours && ours.restored > 0 && t.doneFiles(ours.restored)];
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(DockLine, { icon: busy ? "busy" : "check", text: parts.filter(Boolean).join(" · "), onDismiss: () => dismissed.set(undoId), children: [
+    pager,
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(import_dsh_client_ui_primitives.Tooltip, { label: blocked ? describe(blocked) : "", side: "top", disabled: !blocked, children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
+      import_dsh_client_ui_primitives.Button,
+      {
+        variant: "outline",
+        size: "sm",
+        disabled: blocked !== void 0,
+        onClick: ({ currentTarget, detail }) => {
+          if (detail !== 2) undoNow({ kind: "undo", sessionId, undoId }, currentTarget);
+        },
+        children: kind === "undo" ? t.redo : t.undo
+      }
+    ) }) })
+  ] });
+}
+function UndoButton() {
+  const t = useMessages(messages3);
+  const shown = useStore(timeline);
+  if (!shown?.lastOperation) return null;
+  const rewind = { kind: "undo", sessionId: shown.sessionId, undoId: shown.lastOperation.undoId };
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ArmingButton, { icon: "undo", label: t.undoLast, onPress: (button) => press(rewind, button) });
+}
+var import_jsx_runtime21, NEWS_MS, dismissed;
+var init_Undo = __esm({
+  "client/rewind/Undo.tsx"() {
+    "use strict";
+    init_problems();
+    init_locale();
+    init_primitives();
+    init_store();
+    init_timeline();
+    init_ArmingButton();
+    init_DockLine();
+    init_messages2();
+    init_outcome();
+    init_Pager();
+    init_panels();
+    import_jsx_runtime21 = require("react/jsx-runtime");
+    NEWS_MS = 10 * 6e4;
+    dismissed = new Store(void 0);
+  }
+});
+
+// client/rewind/index.ts
+var rewind_exports = {};
+__export(rewind_exports, {
+  mount: () => mount3
+});
+var mount3;
+var init_rewind2 = __esm({
+  "client/rewind/index.ts"() {
+    "use strict";
+    init_seats();
+    init_sessions();
+    init_turn_actions();
+    init_edits();
+    init_Panel();
+    init_panels();
+    init_RowActions();
+    init_Undo();
+    mount3 = (scope) => {
+      scope.onUnmount(watchSeats());
+      scope.onUnmount(guardEdits());
+      scope.onUnmount(currentSession.subscribe(() => panel.set(void 0)));
+      scope.fill("overlay", RowActions);
+      scope.fill("overlay", Panel);
+      scope.fill("dock", RewindNotice, -10);
+      scope.fill("header", UndoButton, -10);
+      startTurnAction.set(startAction);
+      scope.onUnmount(() => startTurnAction.set(void 0));
+    };
+  }
+});
+
 // client/main.ts
 var main_exports = {};
 __export(main_exports, {
@@ -548,16 +2283,16 @@ var Boundary = class extends import_react2.Component {
     return this.state.failed ? null : this.props.children;
   }
 };
-function mountFeature(name, mount2) {
+function mountFeature(name, mount4) {
   const cleanUps = [];
   const unmount = () => {
     for (const cleanUp of cleanUps.splice(0).reverse()) cleanUp();
   };
   try {
-    mount2({
-      fill(place, View, order = 50) {
+    mount4({
+      fill(place2, View, order = 50) {
         const slots = service("slots");
-        const entry = { name: SLOTS[place], id: `dsh-rollback.${name}.${cleanUps.length}`, order };
+        const entry = { name: SLOTS[place2], id: `dsh-rollback.${name}.${cleanUps.length}`, order };
         const Guarded = ({ sessionId }) => /* @__PURE__ */ (0, import_jsx_runtime.jsx)(Boundary, { feature: name, children: /* @__PURE__ */ (0, import_jsx_runtime.jsx)(View, { sessionId }) });
         cleanUps.push(slots.inject(entry.name, () => slots.register(entry, Guarded)));
       },
@@ -625,7 +2360,7 @@ async function mountClient(root, id, styles, loaders) {
   const fiber = root.inject(["slots", "sessions"], (scope) => {
     bindServices(scope);
     followLocale(scope);
-    for (const [name, mount2] of features) scope.effect(() => mountFeature(name, mount2));
+    for (const [name, mount4] of features) scope.effect(() => mountFeature(name, mount4));
   });
   return async () => {
     await fiber.dispose();
@@ -637,6 +2372,8 @@ async function mountClient(root, id, styles, loaders) {
 // client/main.ts
 function createPlugin(id, styles) {
   return definePlugin(id, styles, {
-    session: () => Promise.resolve().then(() => (init_session(), session_exports))
+    session: () => Promise.resolve().then(() => (init_session(), session_exports)),
+    status: () => Promise.resolve().then(() => (init_status(), status_exports)),
+    rewind: () => Promise.resolve().then(() => (init_rewind2(), rewind_exports))
   });
 }

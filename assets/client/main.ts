@@ -5,5 +5,7 @@ import type { Style } from './host/styles'
 export function createPlugin(id: string, styles: Style[]) {
   return definePlugin(id, styles, {
     session: () => import('./session'),
+    status: () => import('./status'),
+    rewind: () => import('./rewind'),
   })
 }

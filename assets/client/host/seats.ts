@@ -1,7 +1,7 @@
 // DSH has no slot under a prompt, and none under an answer that was stopped.
 // So we add an empty element to each row of icons, and render into that.
 import { Store } from '../lib/store'
-import { PROMPT_ROW, promptIdOf, TURN_TAIL } from './dom'
+import { composerSeat, PROMPT_ROW, promptIdOf, TURN_TAIL } from './dom'
 
 /** A place for buttons, beside DSH's own. */
 export type Seat = { key: number; row: HTMLElement; element: HTMLElement } & (
@@ -76,4 +76,9 @@ export function coverRow(row: HTMLElement, cover: HTMLElement): () => void {
     cover.remove()
     row.toggleAttribute('data-dsh-rb-covered', false)
   }
+}
+
+export function scrollClearOfComposer(element: HTMLElement): void {
+  element.style.scrollMarginBlock = `16px ${(composerSeat()?.offsetHeight ?? 0) + 16}px`
+  element.scrollIntoView({ block: 'nearest' })
 }

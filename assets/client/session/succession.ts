@@ -1,7 +1,11 @@
 import { composerOf, type Composer, type Draft } from '../host/composer'
 import { reportFault } from '../host/fault-bar'
 import { awaitListed, currentSession, openSession } from '../host/sessions'
+import { Store } from '../lib/store'
 import { EMPTY_DRAFT, isEmpty, joinDrafts } from './drafts'
+
+/** The latest move of this tab. */
+export const lastMove = new Store<{ from: string; to: string } | undefined>(undefined)
 
 let moves = Promise.resolve()
 let lastShown: string | undefined
@@ -34,6 +38,7 @@ async function move(from: string, to: string): Promise<void> {
   // DSH saves a draft only while its session is on show, so it is cleared before the switch.
   const draft = source?.read() ?? EMPTY_DRAFT
   if (!isEmpty(draft)) source?.write(EMPTY_DRAFT)
+  lastMove.set({ from, to })
   try {
     await openSession(to)
     addToComposer(composerOf(to), draft)

@@ -1,0 +1,67 @@
+import { useEffect } from 'react'
+import { useProblemText } from '../api/problems'
+import { useMessages } from '../host/locale'
+import { Button } from '../host/primitives'
+import { useSelection, useStore } from '../lib/store'
+import { timeline } from '../session/timeline'
+import { Icon } from '../ui/icons'
+import { Note } from '../ui/Note'
+import { ConversationSection } from './ConversationSection'
+import { FilesSection } from './FilesSection'
+import { messages } from './messages'
+import { canConfirm, type Review } from './review'
+
+interface Props {
+  review: Review
+  /** Whether the caller has something to confirm. */
+  ready?: boolean
+  onConfirm: () => void
+  onCancel: () => void
+}
+
+/** The preview and the choices, for a panel and for the editor alike. */
+export function ReviewForm({ review, ready = true, onConfirm, onCancel }: Props) {
+  const t = useMessages(messages)
+  const describe = useProblemText()
+  const state = useStore(review.state)
+  const blocked = useSelection(timeline, (current) => current?.blocked)
+  const lastEnd = useSelection(timeline, (current) => current?.turns.at(-1)?.endSeq)
+  useEffect(() => {
+    if (!blocked && !review.state.get().sending) void review.load()
+  }, [review, blocked, lastEnd])
+
+  const { rewind } = review
+  const problem = state.sending ? undefined : (blocked ?? state.refusal ?? state.planProblem)
+  const isExplainedAbove = typeof problem === 'object' && problem.code === state.filesProblem?.code
+
+  function confirmLabel(): string {
+    const verb = t.confirm[rewind.kind]
+    if (!state.conversation) return t.confirmFiles
+    return state.files && state.filesProblem && rewind.kind !== 'edit' ? t.confirmConversation(verb) : verb
+  }
+
+  return (
+    <>
+      <div className="dsh-rb-body">
+        <ConversationSection review={review} />
+        <FilesSection review={review} />
+      </div>
+      {problem && !isExplainedAbove && <Note tone="error">{describe(problem)}</Note>}
+      <footer className="dsh-rb-footer">
+        {'turn' in rewind && state.conversation && (
+          <label className="dsh-rb-choice">
+            <input type="checkbox" checked={state.keepSource} onChange={({ target }) => review.update({ keepSource: target.checked })} />
+            <span>{t.keepSource}</span>
+          </label>
+        )}
+        <Button variant="outline" size="sm" disabled={state.sending} onClick={onCancel}>
+          {t.cancel}
+        </Button>
+        <Button variant="primary" size="sm" disabled={!ready || blocked !== undefined || !canConfirm(state)} onClick={onConfirm}>
+          {state.sending && <Icon name="busy" />}
+          {confirmLabel()}
+        </Button>
+      </footer>
+    </>
+  )
+}

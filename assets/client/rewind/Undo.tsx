@@ -1,0 +1,70 @@
+import { useProblemText } from '../api/problems'
+import type { Operation, Timeline } from '../api/types'
+import { useMessages } from '../host/locale'
+import { Button, Tooltip } from '../host/primitives'
+import { Store, useStore } from '../lib/store'
+import { timeline } from '../session/timeline'
+import { ArmingButton } from '../ui/ArmingButton'
+import { DockLine } from '../ui/DockLine'
+import { messages } from './messages'
+import { lastOutcome } from './outcome'
+import { Pager } from './Pager'
+import { hurrying, press, undoNow } from './panels'
+
+const NEWS_MS = 10 * 60_000
+
+const dismissed = new Store<string | undefined>(undefined)
+
+/** An operation is news until the user goes on with another turn. An edit starts one itself. */
+function isNews({ time, kind }: Operation, { turns }: Timeline): boolean {
+  const turnsSince = turns.filter((turn) => turn.time >= time).length
+  return Date.now() - time < NEWS_MS && turnsSince <= (kind === 'edit' ? 1 : 0)
+}
+
+/** Above the composer: what was just done, and the turns that once followed. */
+export function RewindNotice() {
+  const t = useMessages(messages)
+  const describe = useProblemText()
+  const shown = useStore(timeline)
+  const outcome = useStore(lastOutcome)
+  const busy = useStore(hurrying)
+  const dismissedId = useStore(dismissed)
+  if (!shown) return null
+  const { sessionId, lastOperation: operation, nextVersions, blocked } = shown
+  const pager = nextVersions && <Pager sessionId={sessionId} versions={nextVersions} />
+  if (!operation || operation.undoId === dismissedId || !isNews(operation, shown)) {
+    return pager && <DockLine icon="undo" text={t.laterVersions}>{pager}</DockLine>
+  }
+
+  const { undoId, kind } = operation
+  const ours = outcome?.undoId === undoId ? outcome : undefined
+  const parts = [ours?.scope !== 'files' && t.done[kind], ours && ours.restored > 0 && t.doneFiles(ours.restored)]
+  return (
+    <DockLine icon={busy ? 'busy' : 'check'} text={parts.filter(Boolean).join(' · ')} onDismiss={() => dismissed.set(undoId)}>
+      {pager}
+      <Tooltip label={blocked ? describe(blocked) : ''} side="top" disabled={!blocked}>
+        <span>
+          <Button
+            variant="outline"
+            size="sm"
+            disabled={blocked !== undefined}
+            onClick={({ currentTarget, detail }) => {
+              if (detail !== 2) undoNow({ kind: 'undo', sessionId, undoId }, currentTarget)
+            }}
+          >
+            {kind === 'undo' ? t.redo : t.undo}
+          </Button>
+        </span>
+      </Tooltip>
+    </DockLine>
+  )
+}
+
+/** In the session's header, where Undo stays within reach after its notice has gone. */
+export function UndoButton() {
+  const t = useMessages(messages)
+  const shown = useStore(timeline)
+  if (!shown?.lastOperation) return null
+  const rewind = { kind: 'undo', sessionId: shown.sessionId, undoId: shown.lastOperation.undoId } as const
+  return <ArmingButton icon="undo" label={t.undoLast} onPress={(button) => press(rewind, button)} />
+}

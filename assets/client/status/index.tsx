@@ -1,0 +1,67 @@
+// What the user should know of the proxy: that a prompt is waiting, or that something is wrong.
+import { useEffect, useState } from 'react'
+import { connection, onEvent } from '../api/events'
+import { useProblemText } from '../api/problems'
+import type { Problem } from '../api/types'
+import type { Feature } from '../host/feature'
+import { useMessages } from '../host/locale'
+import type { SlotProps } from '../host/services'
+import { count } from '../lib/plural'
+import { Store, useSelection, useStore } from '../lib/store'
+import { timeline, timelineProblem } from '../session/timeline'
+import { DockLine } from '../ui/DockLine'
+
+/** Shorter waits and outages would only flicker. */
+const NOTICEABLE_MS = 500
+
+const waiting = {
+  en: (files: number) => `Saving a checkpoint before your message is sent… ${count(files, 'file')} read`,
+  zh: (files: number) => `正在保存检查点，随后发送消息…已读取 ${files} 个文件`,
+}
+
+const capture = new Store<{ sessionId: string; files: number } | undefined>(undefined)
+const notice = new Store<Problem | undefined>(undefined)
+const dismissedWarning = new Store<string | undefined>(undefined)
+
+function useLasting(condition: boolean): boolean {
+  const [lasting, setLasting] = useState(false)
+  useEffect(() => {
+    if (!condition) return
+    const timer = setTimeout(() => setLasting(true), NOTICEABLE_MS)
+    return () => {
+      clearTimeout(timer)
+      setLasting(false)
+    }
+  }, [condition])
+  return condition && lasting
+}
+
+function Status({ sessionId }: SlotProps) {
+  const describe = useProblemText()
+  const waitingText = useMessages(waiting)
+  const progress = useStore(capture)
+  const news = useStore(notice)
+  const warning = useSelection(timeline, (current) => current?.warning)
+  const dismissed = useStore(dismissedWarning)
+  const unanswered = useStore(timelineProblem)
+  const outage = useStore(connection) === 'lost' ? (unanswered ?? 'offline') : unanswered
+  const isWaiting = useLasting(progress?.sessionId === sessionId)
+  const isOut = useLasting(outage !== undefined)
+  return (
+    <>
+      {isOut && outage && <DockLine icon="warning" text={describe(outage)} />}
+      {warning && warning.message !== dismissed && (
+        <DockLine icon="warning" text={describe(warning)} onDismiss={() => dismissedWarning.set(warning.message)} />
+      )}
+      {news && <DockLine icon="warning" text={describe(news)} onDismiss={() => notice.set(undefined)} />}
+      {isWaiting && progress && <DockLine icon="busy" text={waitingText(progress.files)} />}
+    </>
+  )
+}
+
+export const mount: Feature = (scope) => {
+  scope.onUnmount(onEvent('capture', (event) => capture.set(event.done ? undefined : event)))
+  scope.onUnmount(connection.subscribe(() => capture.set(undefined)))
+  scope.onUnmount(onEvent('notice', (event) => notice.set(event)))
+  scope.fill('dock', Status, -20)
+}
