@@ -9,12 +9,12 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"os/exec"
 	"os/signal"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"syscall"
+
+	"dsh-rollback/cmd/internal/drive"
 )
 
 // A group is a set of rows that share their set-up.
@@ -81,11 +81,5 @@ func runGroup(ctx context.Context, g group) error {
 
 // binary builds dsh-rollback as it is shipped, and returns its path.
 func (b *bench) binary(ctx context.Context) (string, error) {
-	path := filepath.Join(b.dir, "dsh-rollback.exe") // Windows needs the suffix, and others ignore it
-	build := exec.CommandContext(ctx, "go", "build", "-o", path, "dsh-rollback/cmd/dsh-rollback")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if output, err := build.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("go build: %w\n%s", err, output)
-	}
-	return path, nil
+	return drive.Build(ctx, b.dir)
 }

@@ -11,6 +11,8 @@ import (
 
 	"github.com/coder/websocket"
 	"golang.org/x/sync/errgroup"
+
+	"dsh-rollback/cmd/internal/drive"
 )
 
 func init() {
@@ -41,26 +43,27 @@ func benchRelay(ctx context.Context, b *bench) error {
 	if err != nil {
 		return err
 	}
-	var routes []route
-	for _, peer := range []struct {
-		name  string
-		start func() (*server, error)
-	}{
-		{"ours", func() (*server, error) { return startProxy(ctx, binary, mock.URL, b.dir) }},
-		{"direct", func() (*server, error) { return &server{url: mock.URL, stop: func() {}}, nil }},
-		{"httputil", func() (*server, error) { return startHTTPUtil(ctx, mock.URL) }},
-		{"nginx", func() (*server, error) { return startNginx(ctx, mock.URL, b.dir) }},
-	} {
-		s, err := peer.start()
-		if err != nil {
-			return err
-		}
-		defer s.stop()
-		transport := &http.Transport{MaxIdleConnsPerHost: connections}
-		defer transport.CloseIdleConnections()
-		routes = append(routes, route{peer.name, s.url, &http.Client{Transport: transport}})
+	ours, err := drive.Start(drive.ProxyCommand(binary, mock.URL, b.dir))
+	if err != nil {
+		return err
 	}
-	return relayRows(ctx, routes)
+	defer ours.Stop()
+	httpUtil, err := startHTTPUtil(mock.URL)
+	if err != nil {
+		return err
+	}
+	defer httpUtil.Stop()
+	nginx, err := startNginx(mock.URL, b.dir)
+	if err != nil {
+		return err
+	}
+	defer nginx.Stop()
+
+	client := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: connections}}
+	defer client.CloseIdleConnections()
+	return relayRows(ctx, []route{
+		{"ours", ours.URL, client}, {"direct", mock.URL, client}, {"httputil", httpUtil.URL, client}, {"nginx", nginx.URL, client},
+	})
 }
 
 func relayRows(ctx context.Context, routes []route) error {
@@ -75,7 +78,9 @@ func relayRows(ctx context.Context, routes []route) error {
 	}
 	over := func(work func(route) error) (subjects []subject) {
 		for _, r := range routes {
-			subjects = append(subjects, subject{name: r.name, work: func() error { return work(r) }})
+			// An untimed run first, so that no route pays for, or gains from, the one before it.
+			run := func() error { return work(r) }
+			subjects = append(subjects, subject{name: r.name, prepare: run, work: run})
 		}
 		return subjects
 	}

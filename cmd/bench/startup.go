@@ -3,10 +3,12 @@ package main
 import (
 	"context"
 	"fmt"
-	"io"
-	"net/http"
+	"os/exec"
+	"strconv"
+	"strings"
 	"time"
 
+	"dsh-rollback/cmd/internal/drive"
 	"dsh-rollback/proxy/dsh/dshtest"
 )
 
@@ -27,22 +29,26 @@ func benchStartup(ctx context.Context, b *bench) error {
 		return err
 	}
 	defer d.Close()
-
-	running := &server{stop: func() {}}
-	defer func() { running.stop() }()
-	loadPage := func(origin string) func() error {
-		return func() error { return fetchPage(ctx, origin, d.Cookie()) }
+	loadIndex := func(url string) error {
+		_, err := drive.Page{URL: url, DSH: d}.Get(ctx, "/")
+		return err
 	}
+
+	var proxy *drive.Server
+	stop := func() {
+		if proxy != nil {
+			proxy.Stop()
+		}
+	}
+	defer stop()
 	err = compare("start until the page is served", 15, subject{
 		name:    "ours",
-		prepare: func() error { running.stop(); return nil },
-		work: func() error {
-			started, err := startProxy(ctx, binary, d.Origin(), d.Home)
-			if err != nil {
+		prepare: func() error { stop(); return nil },
+		work: func() (err error) {
+			if proxy, err = drive.Start(drive.ProxyCommand(binary, d.URL.String(), d.Home)); err != nil {
 				return err
 			}
-			running = started
-			return loadPage(running.url)()
+			return loadIndex(proxy.URL)
 		},
 	})
 	if err != nil {
@@ -50,28 +56,21 @@ func benchStartup(ctx context.Context, b *bench) error {
 	}
 
 	time.Sleep(settleTime)
-	resident, err := running.residentBytes(ctx)
+	resident, err := residentBytes(ctx, proxy)
 	if err != nil {
 		return err
 	}
 	report("resident memory when idle", byteSize, figure{"ours", resident})
-	return compare("index page", 300, subject{name: "ours", work: loadPage(running.url)}, subject{name: "direct", work: loadPage(d.Origin())})
+	return compare("index page", 300,
+		subject{name: "ours", work: func() error { return loadIndex(proxy.URL) }},
+		subject{name: "direct", work: func() error { return loadIndex(d.Origin()) }})
 }
 
-func fetchPage(ctx context.Context, origin, cookie string) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, origin, nil)
+func residentBytes(ctx context.Context, server *drive.Server) (float64, error) {
+	output, err := exec.CommandContext(ctx, "ps", "-o", "rss=", "-p", strconv.Itoa(server.Cmd.Process.Pid)).Output()
 	if err != nil {
-		return err
+		return 0, fmt.Errorf("ps: %w", err)
 	}
-	request.Header.Set("Cookie", cookie)
-	resp, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return err
-	}
-	defer resp.Body.Close()
-	if resp.StatusCode != http.StatusOK {
-		return fmt.Errorf("GET /: %s", resp.Status)
-	}
-	_, err = io.Copy(io.Discard, resp.Body)
-	return err
+	kibibytes, err := strconv.ParseFloat(strings.TrimSpace(string(output)), 64)
+	return kibibytes * 1024, err
 }

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"bufio"
-	"context"
 	"flag"
 	"fmt"
 	"net"
@@ -12,84 +10,24 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
+
+	"dsh-rollback/cmd/internal/drive"
 )
-
-// A server is a process under measurement.
-type server struct {
-	url  string
-	pid  int
-	stop func()
-}
-
-// startProxy runs the real binary, and returns when it has printed its URL.
-func startProxy(ctx context.Context, binary, upstream, home string) (*server, error) {
-	return startServer(ctx, binary, "--upstream", upstream, "--dsh-home", home, "--listen", "127.0.0.1:0", "--no-open")
-}
-
-// startServer runs a program whose first line of output ends in its URL.
-func startServer(ctx context.Context, program string, args ...string) (*server, error) {
-	cmd := exec.CommandContext(ctx, program, args...)
-	var stderr strings.Builder
-	cmd.Stderr = &stderr
-	stdout, err := cmd.StdoutPipe()
-	if err != nil {
-		return nil, err
-	}
-	s, err := start(cmd)
-	if err != nil {
-		return nil, err
-	}
-	line, err := bufio.NewReader(stdout).ReadString('\n')
-	if err != nil {
-		s.stop()
-		return nil, fmt.Errorf("%s printed no URL: %s", program, &stderr)
-	}
-	s.url = strings.TrimSpace(line[strings.LastIndex(line, " ")+1:])
-	return s, nil
-}
-
-func start(cmd *exec.Cmd) (*server, error) {
-	cmd.Cancel = func() error {
-		if cmd.Process.Signal(syscall.SIGTERM) != nil { // Windows has no such signal
-			return cmd.Process.Kill()
-		}
-		return nil
-	}
-	if err := cmd.Start(); err != nil {
-		return nil, err
-	}
-	return &server{pid: cmd.Process.Pid, stop: func() {
-		_ = cmd.Cancel()
-		_ = cmd.Wait()
-	}}, nil
-}
-
-// residentBytes returns the server's resident memory.
-func (s *server) residentBytes(ctx context.Context) (float64, error) {
-	output, err := exec.CommandContext(ctx, "ps", "-o", "rss=", "-p", strconv.Itoa(s.pid)).Output()
-	if err != nil {
-		return 0, fmt.Errorf("ps: %w", err)
-	}
-	kibibytes, err := strconv.ParseFloat(strings.TrimSpace(string(output)), 64)
-	return kibibytes * 1024, err
-}
 
 func init() {
 	flag.Func("serve-httputil", "internal: relay to this `URL` as the httputil peer", serveHTTPUtil)
 }
 
 // startHTTPUtil runs the peer in a process of its own, as ours is.
-func startHTTPUtil(ctx context.Context, upstream string) (*server, error) {
+func startHTTPUtil(upstream string) (*drive.Server, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
-	return startServer(ctx, self, "-serve-httputil", upstream)
+	return drive.Start(exec.Command(self, "-serve-httputil", upstream))
 }
 
 // serveHTTPUtil is httputil.ReverseProxy at its best: pooled buffers and
@@ -141,7 +79,7 @@ http {
 }
 `
 
-func startNginx(ctx context.Context, upstream, dir string) (*server, error) {
+func startNginx(upstream, dir string) (*drive.Server, error) {
 	// nginx cannot report a port that it picked, so it gets one that was just free.
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
@@ -153,18 +91,17 @@ func startNginx(ctx context.Context, upstream, dir string) (*server, error) {
 	if err := os.WriteFile(config, fmt.Appendf(nil, nginxConfig, strings.TrimPrefix(upstream, "http://"), address), 0o600); err != nil {
 		return nil, err
 	}
-	cmd := exec.CommandContext(ctx, "nginx", "-e", "stderr", "-p", dir, "-c", config)
+	cmd := exec.Command("nginx", "-e", "stderr", "-p", dir, "-c", config)
 	cmd.Stderr = os.Stderr
-	s, err := start(cmd)
-	if err != nil {
+	if err := cmd.Start(); err != nil {
 		return nil, fmt.Errorf("%w (`make bench` installs it)", err)
 	}
-	s.url = "http://" + address
+	s := &drive.Server{URL: "http://" + address, Cmd: cmd}
 	for deadline := time.Now().Add(10 * time.Second); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
 		if conn, err := net.Dial("tcp", address); err == nil {
 			return s, conn.Close()
 		}
 	}
-	s.stop()
+	s.Stop()
 	return nil, fmt.Errorf("nginx does not answer at %s", address)
 }
