@@ -12,7 +12,10 @@ import (
 	"github.com/natefinch/atomic"
 )
 
-const outlineFile = "settings.yaml"
+const (
+	outlineFile  = "settings.yaml"
+	importedFile = outlineFile + ".imported"
+)
 
 // OutlineState is the outline setting at one moment.
 type OutlineState struct {
@@ -40,14 +43,14 @@ func NewOutline(dshHome string) *Outline {
 func (o *Outline) Get() (OutlineState, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	_, state, err := o.load()
+	_, state, err := o.load(o.path())
 	return state, err
 }
 
 // Update changes the setting, unless expectedRevision is given and out of
 // date. ErrConflict comes with the current state.
 func (o *Outline) Update(ctx context.Context, outline bool, expectedRevision *int64) (OutlineState, error) {
-	unlock, err := lockFile(ctx, o.path())
+	unlock, err := lockFile(ctx, filepath.Join(o.home, outlineFile))
 	if err != nil {
 		state, _ := o.Get()
 		return state, fileError(ErrWrite, o.path(), err)
@@ -56,7 +59,8 @@ func (o *Outline) Update(ctx context.Context, outline bool, expectedRevision *in
 	o.mu.Lock()
 	defer o.mu.Unlock()
 
-	doc, state, err := o.load()
+	path := o.path()
+	doc, state, err := o.load(path)
 	switch {
 	case err != nil:
 		return state, err
@@ -67,24 +71,34 @@ func (o *Outline) Update(ctx context.Context, outline bool, expectedRevision *in
 	}
 	next, err := doc.withOutline(outline)
 	if err == nil {
-		err = o.write(next.content)
+		err = writeThrough(path, next.content)
 	}
 	if err != nil {
-		return state, fileError(ErrWrite, o.path(), err)
+		return state, fileError(ErrWrite, path, err)
 	}
 	return o.observe(next), nil
 }
 
-func (o *Outline) path() string { return filepath.Join(o.home, outlineFile) }
+// path follows the file. From 0.1.7 on DSH renames it at every start, so a new
+// settings.yaml would replace the user's backup, and our section with it.
+func (o *Outline) path() string {
+	usual, imported := filepath.Join(o.home, outlineFile), filepath.Join(o.home, importedFile)
+	if _, err := os.Lstat(usual); errors.Is(err, fs.ErrNotExist) {
+		if _, err := os.Lstat(imported); err == nil {
+			return imported
+		}
+	}
+	return usual
+}
 
-func (o *Outline) load() (*document, OutlineState, error) {
+func (o *Outline) load(path string) (*document, OutlineState, error) {
 	var doc *document
-	content, err := readFile(os.DirFS(o.home), outlineFile)
+	content, err := readFile(os.DirFS(o.home), filepath.Base(path))
 	if err == nil {
 		doc, err = parseDocument(content)
 	}
 	if err != nil {
-		return nil, OutlineState{Outline: true, Revision: o.revision}, fileError(ErrUnreadable, o.path(), err)
+		return nil, OutlineState{Outline: true, Revision: o.revision}, fileError(ErrUnreadable, path, err)
 	}
 	return doc, o.observe(doc), nil
 }
@@ -98,12 +112,11 @@ func (o *Outline) observe(doc *document) OutlineState {
 	return OutlineState{Outline: doc.section[outlineKey] != false, Revision: o.revision}
 }
 
-// write keeps the file's mode, and a link to it from a dotfiles folder. A new file is private.
-func (o *Outline) write(content []byte) error {
-	path, err := filepath.EvalSymlinks(o.path())
-	if errors.Is(err, fs.ErrNotExist) {
-		path = o.path()
-	} else if err != nil {
+// writeThrough keeps the file's mode, and a link to it from a dotfiles folder. A new file is private.
+func writeThrough(path string, content []byte) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	} else if !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return atomic.WriteFile(path, bytes.NewReader(content))

@@ -139,3 +139,21 @@ func TestLinkedSettingsStayLinked(t *testing.T) {
 	must(t, err)
 	assertContent(t, dotfile, "conversation-rollback: {outline: false}")
 }
+
+func TestSettingSurvivesDSHsImport(t *testing.T) {
+	outline := NewOutline(t.TempDir())
+	usual, imported := filepath.Join(outline.home, outlineFile), filepath.Join(outline.home, importedFile)
+	write(t, usual, "theme: dark\n")
+	_, err := outline.Update(t.Context(), false, nil)
+	must(t, err)
+	must(t, os.Rename(usual, imported))
+	if state, err := outline.Get(); err != nil || state != (OutlineState{false, 1}) {
+		t.Errorf("got %+v, %v", state, err)
+	}
+	_, err = outline.Update(t.Context(), true, nil)
+	must(t, err)
+	assertContent(t, imported, "theme: dark\nconversation-rollback:\n  outline: true\n")
+	if _, err := os.Stat(usual); err == nil {
+		t.Error("DSH would rename the new settings.yaml over the user's backup")
+	}
+}
