@@ -151,17 +151,22 @@ func titleFor(question string) string {
 	return cmp.Or(title, "Untitled")
 }
 
+// stream sends a reply word by word. DSH logs each chunk, so their number decides the size of a session.
 func stream(w http.ResponseWriter, reply Reply) {
-	delta, reason := wire.Object{"role": "assistant", "content": reply.Text}, "stop"
-	if reply.Tool != "" {
-		arguments, _ := json.Marshal(reply.Args)
-		reason = "tool_calls"
-		delta["tool_calls"] = []wire.Object{{
-			"index": 0, "id": uuid.NewString(), "type": "function",
-			"function": wire.Object{"name": reply.Tool, "arguments": string(arguments)},
-		}}
-	}
-	chunk, _ := json.Marshal(wire.Object{"choices": []wire.Object{{"index": 0, "delta": delta, "finish_reason": reason}}})
 	w.Header().Set("Content-Type", "text/event-stream")
-	_, _ = fmt.Fprintf(w, "data: %s\n\ndata: [DONE]\n\n", chunk)
+	send := func(delta wire.Object, reason any) {
+		chunk, _ := json.Marshal(wire.Object{"choices": []wire.Object{{"index": 0, "delta": delta, "finish_reason": reason}}})
+		fmt.Fprintf(w, "data: %s\n\n", chunk)
+	}
+	for word := range strings.SplitAfterSeq(reply.Text, " ") {
+		send(wire.Object{"content": word}, nil)
+	}
+	if reply.Tool == "" {
+		send(wire.Object{}, "stop")
+	} else {
+		arguments, _ := json.Marshal(reply.Args)
+		function := wire.Object{"name": reply.Tool, "arguments": string(arguments)}
+		send(wire.Object{"tool_calls": []wire.Object{{"index": 0, "id": uuid.NewString(), "type": "function", "function": function}}}, "tool_calls")
+	}
+	fmt.Fprint(w, "data: [DONE]\n\n")
 }

@@ -42,7 +42,7 @@ async function runStep(session, position, inputs, signal) {
   const config = next ?? { ...baseModel, ...state.defaultModel }
   if (config !== lastUsed) session.append('request/header', { header: { config } })
 
-  const { content: text, tool_calls: [call] = [] } = await askModel(session, config.model, signal)
+  const { text, call } = await askModel(session, config.model, signal)
   const message = { id: randomUUID(), role: 'assistant', content: [{ type: 'text', text }], source: { kind: 'model' } }
   session.append('assistant/message', { ...position, message }, appended)
   if (call) {
@@ -79,6 +79,6 @@ async function askModel(session, model, signal) {
     body: JSON.stringify({ model, messages, tools: Object.keys(tools) }),
     signal,
   })
-  const [chunk] = (await response.text()).split('\n')
-  return JSON.parse(chunk.slice('data: '.length)).choices[0].delta
+  const deltas = [...(await response.text()).matchAll(/^data: (\{.*)$/gm)].map(([, chunk]) => JSON.parse(chunk).choices[0].delta)
+  return { text: deltas.map((delta) => delta.content ?? '').join(''), call: deltas.at(-1).tool_calls?.[0] }
 }
