@@ -4,25 +4,15 @@ import (
 	"bytes"
 	"io"
 	"log/slog"
-	"net"
 	"net/http"
 	"net/url"
 	"sync/atomic"
-	"time"
 
 	"github.com/elazarl/goproxy"
 )
 
-const (
-	// idleTimeout is below Node's 5 s keep-alive, so that no request is sent
-	// on a connection that DSH is about to close.
-	idleTimeout = 4 * time.Second
-	// idleConnections covers a page load's burst, where Go's default of 2 would redial.
-	idleConnections = 64
-	dialTimeout     = 5 * time.Second
-	// smallBody is the size up to which a request goes upstream in one piece.
-	smallBody = 64 << 10
-)
+// smallBody is the size up to which a request goes upstream in one piece.
+const smallBody = 64 << 10
 
 // relay passes requests to DSH. It turns goproxy, a forward proxy, into a reverse one.
 type relay struct {
@@ -42,13 +32,7 @@ func newRelay(config Config) *relay {
 		forward:  goproxy.NewProxyHttpServer(),
 	}
 	rl.origin = rl.upstream.String()
-	// No Proxy function: HTTP_PROXY in the user's shell must not divert DSH's traffic.
-	rl.forward.Tr = &http.Transport{
-		DialContext:         (&net.Dialer{Timeout: dialTimeout}).DialContext,
-		DisableCompression:  true,
-		MaxIdleConnsPerHost: idleConnections,
-		IdleConnTimeout:     idleTimeout,
-	}
+	rl.forward.Tr = newTransport()
 	rl.forward.ConnectDial = nil
 	rl.forward.KeepAcceptEncoding = true
 	// goproxy warns about every WebSocket that ends.

@@ -58,15 +58,20 @@ type copyBuffer [256 << 10]byte
 
 var copyBuffers = sync.Pool{New: func() any { return new(copyBuffer) }}
 
+func copyPooled(w io.Writer, r io.Reader) (int64, error) {
+	buffer, _ := copyBuffers.Get().(*copyBuffer)
+	defer copyBuffers.Put(buffer)
+	// The wrapper hides w's ReadFrom, which would bring a buffer of its own.
+	return io.CopyBuffer(struct{ io.Writer }{w}, r, buffer[:])
+}
+
 // replyBody is the body of DSH's reply, which goproxy hands to io.Copy.
 type replyBody struct{ io.ReadCloser }
 
 // WriteTo aborts the handler when DSH breaks off. goproxy ignores the error,
 // and would end the reply as if it were complete.
 func (b replyBody) WriteTo(w io.Writer) (int64, error) {
-	buffer, _ := copyBuffers.Get().(*copyBuffer)
-	defer copyBuffers.Put(buffer)
-	written, err := io.CopyBuffer(w, b.ReadCloser, buffer[:])
+	written, err := copyPooled(w, b.ReadCloser)
 	if err != nil && !errors.Is(err, http.ErrBodyNotAllowed) {
 		panic(http.ErrAbortHandler)
 	}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"net/http/cookiejar"
 	"net/http/httptest"
 	"net/url"
 	"os"
@@ -147,6 +148,25 @@ func TestOpensTheBrowserAtAnAddressThatSignsIn(t *testing.T) {
 	address, _ := startServe(t, "--upstream", upstream, "--no-open=false")
 	if got := <-opened; got != address || !strings.HasSuffix(address, "/?token=a-b_c") {
 		t.Errorf("printed %s, opened %s", address, got)
+	}
+}
+
+func TestPrintedAddressSignsInToADSHWithALogin(t *testing.T) {
+	d := dshtest.New(t, dshtest.Options{StandIn: "0.1.5"})
+	isolateServe(t)
+	address, _ := startServe(t, "--upstream", d.URL.String())
+	jar, _ := cookiejar.New(nil)
+	resp, err := (&http.Client{Jar: jar}).Get(address)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer resp.Body.Close()
+	origin, _, _ := strings.Cut(address, "?")
+	if page, _ := io.ReadAll(resp.Body); !bytes.Contains(page, []byte(inject.ScriptPath)) || resp.Request.URL.String() != origin {
+		t.Errorf("ended at %s with %.200q", resp.Request.URL, page)
+	}
+	if page := pageAt(t, origin); strings.Contains(page, "__DSH_BOOT__") {
+		t.Error("a caller without a cookie got the page")
 	}
 }
 
