@@ -13,6 +13,7 @@ var (
 	ErrUnreachable     = errors.New("DSH does not answer")
 	ErrUnauthorized    = errors.New("not signed in to DSH")
 	ErrUnsupported     = errors.New("this DSH lacks the call")
+	ErrSessionActive   = errors.New("the session still has work running")
 )
 
 // Host is a running DSH. Its methods may be called concurrently. None of them
@@ -47,7 +48,8 @@ type Host interface {
 	Apply(ctx context.Context, sessionID string, setup Setup) error
 	// Place moves a session just above another one in its workspace's sidebar list.
 	Place(ctx context.Context, workspaceID, sessionID, beforeID string) error
-	// Archive hides a session. Archiving it twice is no error.
+	// Archive hides a session. Archiving it twice is no error. Later versions
+	// refuse, with ErrSessionActive, one that has a background job or a reminder.
 	Archive(ctx context.Context, sessionID string) error
 	// Prompt queues a message from the user.
 	Prompt(ctx context.Context, sessionID string, prompt Prompt) error

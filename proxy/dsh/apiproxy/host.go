@@ -4,6 +4,7 @@ package apiproxy
 import (
 	"context"
 	"fmt"
+	"sync/atomic"
 
 	"github.com/tidwall/gjson"
 	"golang.org/x/sync/errgroup"
@@ -16,7 +17,8 @@ import (
 // Host speaks the apiproxy protocol.
 type Host struct {
 	*base.Host
-	client *wire.Client
+	client     *wire.Client
+	justForked atomic.Value // the id of the latest fork, until its queue is cleared
 }
 
 var _ dsh.Host = (*Host)(nil)

@@ -11,6 +11,21 @@ import (
 	"dsh-rollback/proxy/dsh/internal/wire"
 )
 
+// Fork implements dsh.Host.
+func (h *Host) Fork(ctx context.Context, sessionID string, endSeq int64) (string, error) {
+	child, err := h.Host.Fork(ctx, sessionID, endSeq)
+	h.justForked.Store(child)
+	return child, err
+}
+
+// ClearQueue implements dsh.Host. A fork starts with an empty inbox here, which saves a rewind one read of its log.
+func (h *Host) ClearQueue(ctx context.Context, sessionID string) error {
+	if h.justForked.CompareAndSwap(sessionID, "") {
+		return nil
+	}
+	return h.Host.ClearQueue(ctx, sessionID)
+}
+
 // Inbox implements base.Dialect.
 func (h *Host) Inbox(ctx context.Context, sessionID string) ([]dsh.Message, error) {
 	_, inbox, err := h.tail(ctx, sessionID)

@@ -36,7 +36,7 @@ var behaviours = map[string]func(*scene){
 	"a fork keeps message ids and never runs the prompt that it dropped": func(s *scene) {
 		s.turns("one", "run: touch dropped")
 		s.ok(os.Remove(filepath.Join(s.dir, "dropped")))
-		child := s.forkAfter(1)
+		child := s.forkFirstTurn()
 		kept := s.events(child)
 		s.equal("inherited events", kept, s.events(s.session)[:len(kept)])
 		s.equal("queued", must(s.host.Setup(s.ctx, child)).Queued, 0)
@@ -70,7 +70,7 @@ var behaviours = map[string]func(*scene){
 		want, before := must(s.host.Setup(s.ctx, s.session)), s.defaultModel()
 		s.equal("setup", []any{want.Title, want.Model.Model, want.Permission, want.PlanMode}, []any{"新 title", dshtest.OtherModel, "read-only", true})
 
-		child := s.forkAfter(1)
+		child := s.forkFirstTurn()
 		s.ok(s.host.Apply(s.ctx, child, want))
 		s.equal("the child's setup", must(s.host.Setup(s.ctx, child)), want)
 		s.equal("default model", s.defaultModel(), before)
@@ -82,7 +82,7 @@ var behaviours = map[string]func(*scene){
 	},
 	"applying the setup that a session has adds nothing to its log": func(s *scene) {
 		s.turns("one", "two")
-		child := s.forkAfter(1)
+		child := s.forkFirstTurn()
 		before := must(s.host.History(s.ctx, child, -1)).LastSeq
 		s.ok(s.host.Apply(s.ctx, child, must(s.host.Setup(s.ctx, child))))
 		s.equal("last seq", must(s.host.History(s.ctx, child, -1)).LastSeq, before)
@@ -123,7 +123,7 @@ var behaviours = map[string]func(*scene){
 		w := s.watch()
 		s.turns("run: true")
 		s.sees(w, s.session, "( run: true answer tool answer )")
-		for _, session := range []string{must(s.dsh.NewSession(s.dir)), s.forkAfter(1)} {
+		for _, session := range []string{must(s.dsh.NewSession(s.dir)), s.forkFirstTurn()} {
 			s.ok(s.dsh.Turn(session, "new"))
 			s.sees(w, session, "( new answer )")
 		}

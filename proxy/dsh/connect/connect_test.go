@@ -116,6 +116,12 @@ func TestAMissingCallIsUnsupportedAndNamed(t *testing.T) {
 	s.ok(s.host.Admit(s.caller(s.dsh.Cookie())))
 }
 
+func TestArchiveDoesNotStopASessionsWork(t *testing.T) {
+	s := newScene(t, dshtest.New(t, dshtest.Options{StandIn: "0.1.7"}))
+	s.ok(s.dsh.Send(s.session, "hold: for ever"))
+	s.fails("Archive", s.host.Archive(s.ctx, s.session), dsh.ErrSessionActive)
+}
+
 func TestAnotherServerAdmitsNobody(t *testing.T) {
 	s := &scene{TB: t}
 	for name, handler := range map[string]http.HandlerFunc{"404": http.NotFound, "200": func(http.ResponseWriter, *http.Request) {}} {
@@ -135,7 +141,7 @@ func TestACustomPermissionIsNeverSwappedForAnother(t *testing.T) {
 		s.ok(s.dsh.Turn(parent, "subagent: true"))
 		sessions := must(s.host.Sessions(s.ctx))
 		s.session = sessions[slices.IndexFunc(sessions, func(c dsh.Session) bool { return c.ParentID == parent })].ID
-		return s.forkAfter(1)
+		return s.forkFirstTurn()
 	}
 	narrow, wide := forkOfSubagent("read-only"), forkOfSubagent("workspace-write")
 	setup := must(s.host.Setup(s.ctx, narrow))

@@ -82,11 +82,11 @@ func (s *scene) events(sessionID string) []dsh.Event {
 	return must(s.host.History(s.ctx, sessionID, -1)).Events
 }
 
-// forkAfter forks the session at the end of a turn, and clears what the child inherited in its queue.
-func (s *scene) forkAfter(turn int) string {
+// forkFirstTurn forks the session at the end of its first turn, and clears what the child inherited in its queue.
+func (s *scene) forkFirstTurn() string {
 	s.Helper()
 	events := s.events(s.session)
-	end := events[slices.IndexFunc(events, func(e dsh.Event) bool { return e.Kind == dsh.TurnEnd && e.Turn == turn })]
+	end := events[slices.IndexFunc(events, func(e dsh.Event) bool { return e.Kind == dsh.TurnEnd && e.Turn == 1 })]
 	child := must(s.host.Fork(s.ctx, s.session, end.Seq))
 	s.ok(s.host.ClearQueue(s.ctx, child))
 	return child

@@ -130,10 +130,7 @@ func readRequest(sessionID string, body gjson.Result) Request {
 			request.Step++
 		case "user":
 			content := message.Get("content")
-			text := content.Str
-			for _, part := range content.Get(`#(type=="text")#.text`).Array() {
-				text += part.Str
-			}
+			text := content.Str + strings.Join(wire.Strings(content.Get(`#(type=="text")#.text`)), "")
 			if !injected.MatchString(text) {
 				request.Prompts = append(request.Prompts, strings.Clone(text))
 				request.Images = append(request.Images, len(content.Get(`#(type=="image_url")#`).Array()))

@@ -175,7 +175,9 @@ export const calls = {
   },
 
   'workspace/archiveSession'({ request }) {
-    state.archived = [...new Set([...state.archived, Session.find(request.sessionId).id])]
+    const session = Session.find(request.sessionId)
+    if (release.archivesOnlyIdle && session.running) throw new Refusal('workspace/session-active', 'the session is active')
+    state.archived = [...new Set([...state.archived, session.id])]
     saveState()
     return { archivedSessionIds: state.archived }
   },

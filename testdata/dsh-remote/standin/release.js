@@ -11,6 +11,7 @@ export const release = {
   inboxProjection: since('0.1.5'),
   commandAttachments: since('0.1.5') ? 'submittedAttachments' : 'images',
   exactFork: since('0.1.7'),
+  archivesOnlyIdle: since('0.1.7'),
   queuesInControl: !since('0.1.7'),
   savesDefaultLater: since('0.1.7'),
   followWakes: !since('0.2'),

@@ -40,7 +40,7 @@ func control(d *dshtest.DSH) http.Handler {
 			value, err := d.Call(p.Method, p.Request)
 			return value.Value(), err
 		},
-		"/kill": func(params) (any, error) {
+		"/kill": func(params) (any, error) { //nolint:unparam // All routes have this type.
 			d.Kill()
 			return fields{}, nil
 		},

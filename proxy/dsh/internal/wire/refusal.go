@@ -38,7 +38,9 @@ func (e *RefusalError) Is(target error) bool {
 	switch e.Code {
 	case "session-not-found", "session/not-found":
 		return target == dsh.ErrSessionNotFound
-	case "gateway/service-unavailable", "gateway/method-unavailable", "gateway/invocation-unavailable":
+	case "workspace/session-active":
+		return target == dsh.ErrSessionActive
+	case "gateway/definition-unavailable", "gateway/service-unavailable", "gateway/method-unavailable", "gateway/invocation-unavailable":
 		return target == dsh.ErrUnsupported
 	}
 	return false
