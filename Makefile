@@ -42,19 +42,19 @@ deps: $(DSH) $(DSH_REMOTE) $(CLIENT_TOOLS)
 # The Go tests of assets fail when the generated bundle is stale.
 lint: $(CLIENT_TOOLS)
 	@.ci/provide golangci-lint
-	go mod tidy -diff
 	golangci-lint run
 	GOOS=windows go vet ./...
 	GOOS=darwin go vet ./...
 	cd assets && npm run lint && npm run typecheck
 	go test -count=1 ./assets
+	go mod tidy -diff
 
 fuzz:
 	.ci/fuzz $(FUZZTIME)
 
 # ARGS are flags and groups: make bench ARGS="relay startup". ARGS=-h lists them.
-bench: $(DSH)
-	@.ci/provide git rsync nginx
+bench: deps
+	@.ci/provide rsync nginx
 	go run ./cmd/bench $(ARGS)
 
 dist:

@@ -12,7 +12,6 @@ import (
 
 func TestWhileDSHIsDown(t *testing.T) {
 	e := startEdge(t, servePage("", dshPage))
-	e.get("/")
 	e.upstream.Close()
 
 	page := e.get("/?token=SECRET", "Accept", "text/html", "Cookie", "c=SECRET")
@@ -35,6 +34,15 @@ func TestWhileDSHIsDown(t *testing.T) {
 	defer restarted.Close()
 	if got := e.get("/"); !strings.Contains(got.body, inject.ScriptPath) {
 		t.Errorf("after the restart: %+v", got)
+	}
+}
+
+func TestDroppedRequestIsNoOutage(t *testing.T) {
+	e := startEdge(t, func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
+	got := e.get("/api/x?token=SECRET")
+	logs := e.logs.String()
+	if got.status != http.StatusBadGateway || !strings.Contains(logs, "path=/api/x") || strings.Contains(logs, "does not answer") {
+		t.Errorf("got %+v and the log %q", got, logs)
 	}
 }
 

@@ -2,8 +2,10 @@ package proxy
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"log/slog"
+	"net"
 	"net/http"
 	"net/url"
 	"sync/atomic"
@@ -87,9 +89,7 @@ func (rl *relay) roundTrip(r *http.Request, _ *goproxy.ProxyCtx) (*http.Response
 	r.Host = rl.upstream.Host
 	resp, err := rl.forward.Tr.RoundTrip(r)
 	if err != nil {
-		if r.Context().Err() == nil && !rl.down.Swap(true) {
-			rl.log.Warn("DSH does not answer", "upstream", rl.origin, "error", err)
-		}
+		rl.logFailure(r, err)
 		return rl.downReply(r), nil
 	}
 	if rl.down.CompareAndSwap(true, false) {
@@ -113,4 +113,15 @@ func (rl *relay) roundTrip(r *http.Request, _ *goproxy.ProxyCtx) (*http.Response
 	}
 	resp.Body = replyBody{resp.Body}
 	return resp, nil
+}
+
+// logFailure reports an outage once, and a dropped request by its path alone: the query may hold the token.
+func (rl *relay) logFailure(r *http.Request, err error) {
+	switch failure, ok := errors.AsType[*net.OpError](err); {
+	case r.Context().Err() != nil: // the browser left
+	case !ok || failure.Op != "dial":
+		rl.log.Warn("DSH dropped a request", "path", r.URL.Path, "error", err)
+	case !rl.down.Swap(true):
+		rl.log.Warn("DSH does not answer", "upstream", rl.origin, "error", err)
+	}
 }
