@@ -25,7 +25,8 @@ install:
 
 # ARGS go to dsh-rollback: make demo ARGS="--no-open --dev-client assets"
 demo: $(DSH)
-	go run ./cmd/demo $(ARGS)
+	go build -o .tools/ ./cmd/demo
+	.tools/demo $(ARGS)
 
 test: test-go test-browser
 
