@@ -102,6 +102,7 @@ func (s *scene) modelSees(sessionID string, prompt dsh.Prompt) dshtest.Request {
 
 func (s *scene) selectModel(sessionID, model string) {
 	must(s.dsh.Call("session.selectModel", map[string]any{"sessionId": sessionID, "provider": dshtest.Provider, "model": model}))
+	s.eventually("DSH to save it as the default", func() bool { return s.defaultModel().(map[string]any)["model"] == model })
 }
 
 func (s *scene) defaultModel() any {

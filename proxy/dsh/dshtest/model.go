@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/tidwall/gjson"
@@ -28,6 +29,7 @@ var injected = regexp.MustCompile(`^(Current runtime context|<system-reminder>|<
 //	run: <shell>       one bash tool call
 //	subagent: <shell>  a subagent makes that call
 //	think: <ms>        a delay
+//	pace: <ms>         a delay after each word of the answer
 //	hold: <name>       waits for Release
 //
 // and then answers "Done: <prompt>". Beside the model it serves GET /requests and POST /release/<name>.
@@ -104,10 +106,10 @@ func (m *Model) complete(w http.ResponseWriter, r *http.Request) {
 	body := gjson.ParseBytes(data)
 	request := readRequest(r.Header.Get("X-Deepseek-Harness-Session-Id"), body)
 	if !body.Get("tools").Exists() {
-		stream(w, Reply{Text: titleFor(request.Prompt())})
+		stream(r.Context(), w, Reply{Text: titleFor(request.Prompt())})
 		return
 	}
-	stream(w, m.answer(r.Context(), request))
+	stream(r.Context(), w, m.answer(r.Context(), request))
 }
 
 func (m *Model) answer(ctx context.Context, request Request) Reply {
@@ -149,7 +151,7 @@ func titleFor(question string) string {
 }
 
 // stream sends a reply word by word. DSH logs each chunk, so their number decides the size of a session.
-func stream(w http.ResponseWriter, reply Reply) {
+func stream(ctx context.Context, w http.ResponseWriter, reply Reply) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	send := func(delta wire.Object, reason any) {
 		chunk, _ := json.Marshal(wire.Object{"choices": []wire.Object{{"index": 0, "delta": delta, "finish_reason": reason}}})
@@ -157,6 +159,10 @@ func stream(w http.ResponseWriter, reply Reply) {
 	}
 	for word := range strings.SplitAfterSeq(reply.Text, " ") {
 		send(wire.Object{"content": word}, nil)
+		if reply.Pace > 0 {
+			_ = http.NewResponseController(w).Flush()
+			await(ctx, time.After(reply.Pace))
+		}
 	}
 	if reply.Tool == "" {
 		send(wire.Object{}, "stop")

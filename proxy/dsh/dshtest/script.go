@@ -15,6 +15,7 @@ type Reply struct {
 	Text string
 	Tool string
 	Args map[string]any
+	Pace time.Duration // the wait after each word of Text
 }
 
 // Bash is a reply that runs a shell command.
@@ -25,9 +26,12 @@ func Bash(command, description string) Reply {
 // follow carries out the prompt's directives, from where the last tool call left off.
 func (m *Model) follow(ctx context.Context, request Request) Reply {
 	skip := request.Step
+	var pace time.Duration
 	for line := range strings.Lines(request.Prompt()) {
 		directive, argument, _ := strings.Cut(strings.TrimSpace(line), ": ")
 		switch {
+		case directive == "pace":
+			pace = milliseconds(argument)
 		case skip > 0:
 			if directive == "run" || directive == "subagent" {
 				skip--
@@ -39,13 +43,17 @@ func (m *Model) follow(ctx context.Context, request Request) Reply {
 				"prompt": "run: " + argument, "description": "Run a command", "run_in_background": false,
 			}}
 		case directive == "think":
-			milliseconds, _ := strconv.Atoi(argument)
-			await(ctx, time.After(time.Duration(milliseconds)*time.Millisecond))
+			await(ctx, time.After(milliseconds(argument)))
 		case directive == "hold":
 			await(ctx, m.gate(argument).released.Done())
 		}
 	}
-	return Reply{Text: "Done: " + request.Prompt()}
+	return Reply{Text: "Done: " + request.Prompt(), Pace: pace}
+}
+
+func milliseconds(text string) time.Duration {
+	count, _ := strconv.Atoi(text)
+	return time.Duration(count) * time.Millisecond
 }
 
 func await[T any](ctx context.Context, signal <-chan T) {
