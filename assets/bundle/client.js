@@ -253,6 +253,16 @@ var init_sessions = __esm({
 });
 
 // client/host/dom.ts
+function conversationScroller() {
+  return document.querySelector(SCROLLER);
+}
+function chatFlow() {
+  return document.querySelector("[data-chat-flow]");
+}
+function ownRail() {
+  const landmarks = conversationScroller()?.getElementsByTagName("nav") ?? [];
+  return [...landmarks].find((nav) => !nav.closest("[data-chat-flow], [data-composer-seat]"));
+}
 function composerSeat() {
   return document.querySelector("[data-composer-seat]");
 }
@@ -266,12 +276,15 @@ function promptIdOf(row) {
   const [, kindLength = "0", rest = ""] = /^(\d+):(.*)$/.exec(row.dataset.chatAnchorKey ?? "") ?? [];
   return rest.slice(Number(kindLength));
 }
-var PROMPT_ROW, TURN_TAIL;
+var PROMPT_ROW, HUMAN_ROW, ROW, TURN_TAIL, SCROLLER;
 var init_dom = __esm({
   "client/host/dom.ts"() {
     "use strict";
     PROMPT_ROW = '[data-chat-flow-kind="user"]';
+    HUMAN_ROW = `${PROMPT_ROW}, [data-chat-flow-kind="steering"]`;
+    ROW = "[data-chat-anchor-key]";
     TURN_TAIL = "[data-turn-tail]";
+    SCROLLER = "[data-conversation-scroll]";
   }
 });
 
@@ -690,6 +703,8 @@ var init_icons = __esm({
       close: "m4 4 8 8M12 4l-8 8",
       check: "m3 8.5 3.3 3.3L13 4.8",
       warning: "M8 1.5a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13zM8 4.8v3.8M8 11.1v.1",
+      outline: "M2.2 3.5h11.6M2.2 8h11.6M2.2 12.5h11.6",
+      search: "M7.2 2a5.2 5.2 0 1 0 0 10.4A5.2 5.2 0 0 0 7.2 2zM11 11l3.2 3.2",
       busy: "M14 8a6 6 0 1 1-6-6"
     };
   }
@@ -828,8 +843,8 @@ function watchSeats() {
     if (!neighbour) return void 0;
     const element = Object.assign(document.createElement("span"), { className: "dsh-rb-seat" });
     neighbour.after(element);
-    const place2 = { key: nextKey++, row, element };
-    return row.matches(PROMPT_ROW) ? { ...place2, kind: "prompt", promptId: promptIdOf(row) } : { ...place2, kind: "answer", turn: Number(row.dataset.turnTail) };
+    const place3 = { key: nextKey++, row, element };
+    return row.matches(PROMPT_ROW) ? { ...place3, kind: "prompt", promptId: promptIdOf(row) } : { ...place3, kind: "answer", turn: Number(row.dataset.turnTail) };
   }
   function scan() {
     const known = byRow;
@@ -858,7 +873,12 @@ function coverRow(row, cover) {
   cover.className = "dsh-rb-cover";
   row.append(cover);
   row.toggleAttribute("data-dsh-rb-covered", true);
+  const observer = new ResizeObserver(() => {
+    if (cover.contains(document.activeElement)) scrollClearOfComposer(cover);
+  });
+  observer.observe(cover);
   return () => {
+    observer.disconnect();
     cover.remove();
     row.toggleAttribute("data-dsh-rb-covered", false);
   };
@@ -899,17 +919,82 @@ var init_turn_actions = __esm({
   }
 });
 
+// client/host/scroll.ts
+function lastRowAtTop(rows, scroller) {
+  let [low, high] = [0, rows.length];
+  while (low < high) {
+    const middle = low + high >> 1;
+    const row = rows[middle];
+    if (row && offsetOf(row, scroller) <= TOP_BAND) low = middle + 1;
+    else high = middle;
+  }
+  return rows[low - 1];
+}
+function place(row, scroller, offset) {
+  const distance = offsetOf(row, scroller) - offset;
+  if (Math.abs(distance) < 1) return;
+  scroller.scrollTop += distance;
+  scroller.dispatchEvent(new Event("scroll"));
+}
+function scrollToTop(row) {
+  const scroller = conversationScroller();
+  if (scroller) place(row, scroller, TOP_MARGIN);
+}
+function holdReadingPosition() {
+  const scroller = conversationScroller();
+  const flow = chatFlow();
+  if (!scroller || !flow) return () => void 0;
+  const note = () => {
+    const rows = [...flow.querySelectorAll(`${ROW}:not(:empty, [hidden], ${ROW} *)`)];
+    const row = lastRowAtTop(rows, scroller) ?? rows[0];
+    const following = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight <= FOLLOW_DISTANCE;
+    return { first: flow.querySelector(ROW), row, offset: row ? offsetOf(row, scroller) : 0, following };
+  };
+  let held = note();
+  const restore = () => {
+    if (held.row?.isConnected && !held.following) place(held.row, scroller, held.offset);
+  };
+  const keep = () => {
+    if (flow.querySelector(ROW) !== held.first) restore();
+    held = note();
+  };
+  const sizes = new ResizeObserver(keep);
+  sizes.observe(flow);
+  scroller.addEventListener("scroll", keep, { passive: true });
+  return () => {
+    sizes.disconnect();
+    scroller.removeEventListener("scroll", keep);
+    restore();
+  };
+}
+var TOP_MARGIN, TOP_BAND, FOLLOW_DISTANCE, offsetOf;
+var init_scroll = __esm({
+  "client/host/scroll.ts"() {
+    "use strict";
+    init_dom();
+    TOP_MARGIN = 16;
+    TOP_BAND = 2 * TOP_MARGIN;
+    FOLLOW_DISTANCE = 25;
+    offsetOf = (row, scroller) => row.getBoundingClientRect().top - scroller.getBoundingClientRect().top;
+  }
+});
+
 // client/host/history.ts
 async function loadPromptRow(promptId, signal) {
   const sessionId = currentSession.get();
   const session = sessionId === void 0 ? void 0 : service("sessions").binding(sessionId)?.session;
   const isWanted = () => !signal?.aborted && currentSession.get() === sessionId;
   let fruitless = 0;
-  while (isWanted() && !promptRow(promptId) && session?.getSnapshot().hasMore && fruitless < MAX_FRUITLESS_PAGES) {
-    const before = rowCount();
-    await session.loadOlder();
-    await waitFor(() => !session.getSnapshot().loadingOlder, PAGE_TIMEOUT_MS);
-    fruitless = await waitFor(() => rowCount() > before, RENDER_TIMEOUT_MS) ? 0 : fruitless + 1;
+  const release = holdReadingPosition();
+  try {
+    while (isWanted() && !promptRow(promptId) && session?.getSnapshot().hasMore && fruitless < MAX_FRUITLESS_PAGES) {
+      const before = rowCount();
+      await session.loadOlder();
+      await waitFor(() => !session.getSnapshot().loadingOlder, PAGE_TIMEOUT_MS);
+      fruitless = await waitFor(() => rowCount() > before, RENDER_TIMEOUT_MS) ? 0 : fruitless + 1;
+    }
+  } finally {
+    release();
   }
   if (!isWanted()) return void 0;
   return await waitFor(() => promptRow(promptId), RENDER_TIMEOUT_MS) ?? void 0;
@@ -920,23 +1005,25 @@ var init_history = __esm({
     "use strict";
     init_wait();
     init_dom();
+    init_scroll();
     init_services();
     init_sessions();
     PAGE_TIMEOUT_MS = 3e4;
     RENDER_TIMEOUT_MS = 1e3;
     MAX_FRUITLESS_PAGES = 3;
-    rowCount = () => document.querySelectorAll("[data-chat-anchor-key]").length;
+    rowCount = () => document.querySelectorAll(ROW).length;
   }
 });
 
 // client/rewind/edits.ts
-function openEditor(sessionId, turn) {
+function openEditor(sessionId, turn, opener) {
   const prompt = openingPrompt(turn);
   if (!prompt) return;
   const edit = edits.get().get(prompt.id) ?? {
     sessionId,
     original: prompt.text,
     text: new Store(prompt.text),
+    opener,
     saving: false,
     summoned: new Store(false)
   };
@@ -1273,14 +1360,16 @@ var init_Note = __esm({
 function isComposing(event) {
   return event.isComposing || event.keyCode === 229;
 }
+var MODIFIER;
 var init_keys = __esm({
   "client/lib/keys.ts"() {
     "use strict";
+    MODIFIER = navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl";
   }
 });
 
 // client/ui/Popover.tsx
-function place(popover, anchor) {
+function place2(popover, anchor) {
   const below = innerHeight - anchor.bottom - GAP - MARGIN;
   const above = anchor.top - GAP - MARGIN;
   const downwards = below >= Math.min(above, AMPLE_HEIGHT);
@@ -1301,7 +1390,7 @@ function Popover({ anchor, title, onDismiss, children }) {
     let rect = anchor.getBoundingClientRect();
     const follow = () => {
       if (anchor.isConnected) rect = anchor.getBoundingClientRect();
-      place(popover, rect);
+      place2(popover, rect);
     };
     follow();
     popover.focus({ preventScroll: true });
@@ -1384,7 +1473,7 @@ var init_messages2 = __esm({
       filesStay: (n) => `These turns changed ${count(n, "file")}. Tick to restore ${n === 1 ? "it" : "them"} too`,
       filesDiffer: (n) => `That version differs in ${count(n, "file")}. Tick to restore ${n === 1 ? "it" : "them"} too`,
       filesUntouched: "Stay as they are",
-      overwrites: (n) => `${count(n, "ticked file")} also changed by hand or in another session. Undo brings that work back.`,
+      overwrites: (n) => `This replaces other work in ${count(n, "file")}, done by hand or in another session.`,
       late: "The checkpoint was taken late, so it may already hold some of these changes.",
       headMoved: "Git's HEAD has moved since. It stays where it is, so restored files may show as uncommitted changes.",
       skipped: (n) => `${count(n, "path")} out of scope, left alone`,
@@ -1445,7 +1534,7 @@ var init_messages2 = __esm({
       filesStay: (n) => `这些轮次改动了 ${n} 个文件，勾选可一并恢复`,
       filesDiffer: (n) => `该版本有 ${n} 个文件不同，勾选可一并恢复`,
       filesUntouched: "保持不变",
-      overwrites: (n) => `已勾选的文件中有 ${n} 个还被手动或其他会话修改过，撤销即可找回这些修改。`,
+      overwrites: (n) => `这将覆盖 ${n} 个文件中手动或其他会话所做的修改。`,
       late: "检查点保存得较晚，其中可能已包含部分改动。",
       headMoved: "Git 的 HEAD 此后已移动。它将保持不变，因此恢复的文件可能显示为未提交的改动。",
       skipped: (n) => `${n} 个路径不在范围内，保持不变`,
@@ -1664,7 +1753,7 @@ function startAction(action, subject, anchor) {
   const next = shown.turns.find((later) => later.turn > turn);
   if (action === "changes") panel.set(panel.get()?.anchor === anchor ? void 0 : { anchor, changesOf: { sessionId, turn } });
   else if (action === "withdraw") press({ kind: "withdraw", sessionId, turn }, anchor);
-  else if (action === "edit") openEditor(sessionId, subject);
+  else if (action === "edit") openEditor(sessionId, subject, anchor);
   else if (next && endSeq !== void 0) press({ kind: "rollback", sessionId, turn: next.turn, keptTurn: turn, atSeq: endSeq }, anchor);
 }
 var panel, hurrying;
@@ -2010,23 +2099,25 @@ function Editor({ row, sessionId, turn, prompt, edit }) {
   const review = (0, import_react15.useMemo)(() => new Review({ kind: "edit", sessionId, turn }), [sessionId, turn]);
   const { sending } = useStore(review.state);
   const text = useStore(edit.text);
-  const summoned = useStore(edit.summoned);
+  const summoned2 = useStore(edit.summoned);
   const field = (0, import_react15.useRef)(null);
   const [cover] = (0, import_react15.useState)(() => document.createElement("div"));
   (0, import_react15.useLayoutEffect)(() => coverRow(row, cover), [row, cover]);
   (0, import_react15.useEffect)(() => {
-    if (!summoned || !field.current) return;
+    if (!summoned2 || !field.current) return;
     edit.summoned.set(false);
     field.current.focus({ preventScroll: true });
     field.current.selectionStart = field.current.value.length;
     scrollClearOfComposer(cover);
-  }, [edit, summoned, cover]);
+  }, [edit, summoned2, cover]);
   const ready = text.trim() !== "" || prompt.images > 0;
   const save = () => {
     if (ready) void saveEdit(prompt.id, edit, review);
   };
   const cancel = () => {
-    if (!sending) closeEditor(prompt.id);
+    if (sending) return;
+    closeEditor(prompt.id);
+    requestAnimationFrame(() => edit.opener.focus({ preventScroll: true }));
   };
   const onKeyDown = (event) => {
     if (isComposing(event.nativeEvent)) return;
@@ -2048,7 +2139,7 @@ function Editor({ row, sessionId, turn, prompt, edit }) {
     cover
   );
 }
-var import_react15, import_react_dom2, import_jsx_runtime18, MODIFIER;
+var import_react15, import_react_dom2, import_jsx_runtime18;
 var init_Editor = __esm({
   "client/rewind/Editor.tsx"() {
     "use strict";
@@ -2063,7 +2154,6 @@ var init_Editor = __esm({
     init_review();
     init_ReviewForm();
     import_jsx_runtime18 = require("react/jsx-runtime");
-    MODIFIER = navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl";
   }
 });
 
@@ -2246,6 +2336,948 @@ var init_rewind2 = __esm({
   }
 });
 
+// client/host/column.ts
+function setIfChanged(store, value) {
+  if (JSON.stringify(value) !== JSON.stringify(store.get())) store.set(value);
+}
+function measure(scroller) {
+  const { left, top, bottom } = scroller.getBoundingClientRect();
+  const rail = ownRail()?.getBoundingClientRect();
+  return {
+    left,
+    right: left + scroller.clientWidth,
+    top,
+    bottom,
+    composerTop: bottom - (composerSeat()?.offsetHeight ?? 0),
+    ownRailLeft: rail?.width ? rail.left : void 0
+  };
+}
+function watchColumn() {
+  let scroller = null;
+  let flow = null;
+  let promptRows;
+  function read() {
+    promptRows ??= [...flow?.querySelectorAll(HUMAN_ROW) ?? []];
+    const atTop = scroller && lastRowAtTop(promptRows, scroller);
+    const row = atTop ?? promptRows[0];
+    setIfChanged(reading, row && { promptId: promptIdOf(row), before: !atTop });
+  }
+  function update() {
+    setIfChanged(column, scroller && flow ? measure(scroller) : void 0);
+    read();
+  }
+  const sizes = new ResizeObserver(update);
+  function attach() {
+    const next = chatFlow();
+    if (next === flow) return;
+    detach();
+    flow = next;
+    scroller = conversationScroller();
+    promptRows = void 0;
+    scroller?.addEventListener("scroll", read, { passive: true });
+    for (const element of [scroller, flow, composerSeat()]) if (element) sizes.observe(element);
+    if (!flow) update();
+  }
+  function detach() {
+    sizes.disconnect();
+    scroller?.removeEventListener("scroll", read);
+  }
+  const changesRows = ({ target }) => target instanceof Element && flow?.contains(target) && !target.closest(ROW);
+  const mutations = new MutationObserver((records) => {
+    if (!flow?.isConnected) attach();
+    else if (records.some(changesRows)) promptRows = void 0;
+  });
+  mutations.observe(document.body, { childList: true, subtree: true });
+  attach();
+  return () => {
+    mutations.disconnect();
+    detach();
+    column.set(void 0);
+  };
+}
+function reserveRightEdge(width) {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(`${SCROLLER} { padding-right: ${width}px }`);
+  const adopt = (sheets) => {
+    const release = holdReadingPosition();
+    document.adoptedStyleSheets = sheets;
+    release();
+  };
+  adopt([...document.adoptedStyleSheets, sheet]);
+  return () => adopt(document.adoptedStyleSheets.filter((other) => other !== sheet));
+}
+var column, reading;
+var init_column = __esm({
+  "client/host/column.ts"() {
+    "use strict";
+    init_store();
+    init_dom();
+    init_scroll();
+    column = new Store(void 0);
+    reading = new Store(void 0);
+  }
+});
+
+// client/outline/messages.ts
+function clock(locale) {
+  const hours = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" };
+  const today = new Intl.DateTimeFormat(locale, hours);
+  const thisYear = new Intl.DateTimeFormat(locale, { month: "short", day: "numeric", ...hours });
+  const earlier = new Intl.DateTimeFormat(locale, { dateStyle: "medium" });
+  return (time) => {
+    const [then, now] = [new Date(time), /* @__PURE__ */ new Date()];
+    if (then.toDateString() === now.toDateString()) return today.format(then);
+    return (then.getFullYear() === now.getFullYear() ? thisYear : earlier).format(then);
+  };
+}
+var SHORTCUT, en5, zh5, messages4;
+var init_messages3 = __esm({
+  "client/outline/messages.ts"() {
+    "use strict";
+    init_keys();
+    init_plural();
+    SHORTCUT = `${MODIFIER}+Shift+O`;
+    en5 = {
+      title: "Session outline",
+      pin: `Pin the outline (${SHORTCUT})`,
+      unpin: `Unpin the outline (${SHORTCUT})`,
+      search: "Search prompts",
+      prompts: "Prompts",
+      total: (total) => count(total, "prompt"),
+      matches: (found, total) => `${found.toLocaleString("en")} of ${total.toLocaleString("en")}`,
+      noMatch: "No prompt matches.",
+      empty: "No prompts yet.",
+      turn: (turn) => `Turn ${turn}`,
+      time: clock("en"),
+      steer: "steer",
+      files: (files) => count(files, "file"),
+      loading: "Loading earlier history…",
+      notFound: (turn) => `DSH could not show turn ${turn}.`,
+      outlineHint: `List and search your prompts beside the conversation (${SHORTCUT})`,
+      gitTitle: "Publish turns to git",
+      gitHint: "In this workspace, save each turn as a commit under refs/dsh-rollback/. Branches and the index never change.",
+      gitNeedsSession: "Open a session to change this for its workspace."
+    };
+    zh5 = {
+      title: "会话大纲",
+      pin: `固定大纲（${SHORTCUT}）`,
+      unpin: `取消固定大纲（${SHORTCUT}）`,
+      search: "搜索提问",
+      prompts: "提问",
+      total: (total) => `${total} 条提问`,
+      matches: (found, total) => `${found} / ${total} 条`,
+      noMatch: "没有匹配的提问。",
+      empty: "还没有提问。",
+      turn: (turn) => `第 ${turn} 轮`,
+      time: clock("zh"),
+      steer: "插话",
+      files: (files) => `${files} 个文件`,
+      loading: "正在加载更早的记录…",
+      notFound: (turn) => `DSH 未能显示第 ${turn} 轮。`,
+      outlineHint: `在对话旁列出并搜索你的提问（${SHORTCUT}）`,
+      gitTitle: "将每轮发布到 git",
+      gitHint: "在此工作区中，把每一轮保存为 refs/dsh-rollback/ 下的提交。分支和暂存区不会改变。",
+      gitNeedsSession: "打开一个会话后，即可为其工作区更改此项。"
+    };
+    messages4 = { en: en5, zh: zh5 };
+  }
+});
+
+// client/outline/pin.ts
+function setPinned(value) {
+  pinned.set(value);
+  localStorage.setItem(STORAGE_KEY, value ? "1" : "0");
+}
+function togglePin(byKeyboard) {
+  setPinned(!pinned.get());
+  summoner = byKeyboard && !isFocusInCard() ? document.activeElement : null;
+  summoned.set(byKeyboard && pinned.get());
+}
+function leaveOutline() {
+  setPinned(false);
+  if (summoner instanceof HTMLElement && summoner.isConnected && summoner !== document.body) summoner.focus({ preventScroll: true });
+  else focusComposer();
+  summoner = null;
+}
+function isPinShortcut(event) {
+  const isO = /^[a-z]$/i.test(event.key) ? event.key.toLowerCase() === "o" : event.code === "KeyO";
+  return isO && (event.ctrlKey || event.metaKey) && event.shiftKey && !event.altKey;
+}
+function listenForShortcut() {
+  const onKeyDown = (event) => {
+    if (!isPinShortcut(event) || document.querySelector('[aria-modal="true"]')) return;
+    event.preventDefault();
+    if (event.repeat) return;
+    if (pinned.get() && isFocusInCard()) leaveOutline();
+    else togglePin(true);
+  };
+  addEventListener("keydown", onKeyDown, { capture: true });
+  return () => removeEventListener("keydown", onKeyDown, { capture: true });
+}
+var STORAGE_KEY, pinned, summoned, summoner, isFocusInCard;
+var init_pin = __esm({
+  "client/outline/pin.ts"() {
+    "use strict";
+    init_composer();
+    init_store();
+    STORAGE_KEY = "dsh-session-toc:pinned";
+    pinned = new Store(["1", "true"].includes(localStorage.getItem(STORAGE_KEY) ?? ""));
+    summoned = new Store(false);
+    summoner = null;
+    isFocusInCard = () => Boolean(document.activeElement?.closest(".dsh-toc-card"));
+  }
+});
+
+// client/outline/PinButton.tsx
+function PinButton({ place: place3 }) {
+  const t = useMessages(messages4);
+  const isPinned = useStore(pinned);
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(import_dsh_client_ui_primitives.Tooltip, { label: isPinned ? t.unpin : t.pin, side: "bottom", children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
+    "button",
+    {
+      type: "button",
+      className: "dsh-rb-icon-button dsh-toc-pin",
+      "data-place": place3,
+      "aria-label": t.title,
+      "aria-pressed": isPinned,
+      "aria-keyshortcuts": "Control+Shift+O Meta+Shift+O",
+      onClick: ({ detail: clicks }) => togglePin(clicks === 0),
+      children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Icon, { name: "outline" })
+    }
+  ) });
+}
+var import_jsx_runtime22;
+var init_PinButton = __esm({
+  "client/outline/PinButton.tsx"() {
+    "use strict";
+    init_locale();
+    init_primitives();
+    init_store();
+    init_icons();
+    init_messages3();
+    init_pin();
+    import_jsx_runtime22 = require("react/jsx-runtime");
+  }
+});
+
+// client/outline/jump.ts
+function flash(row) {
+  const tint = "color-mix(in srgb, var(--dsw-alias-state-business-primary) 10%, transparent)";
+  const look = (color) => ({ backgroundColor: color, boxShadow: `0 0 0 8px ${color}`, borderRadius: "8px" });
+  row.animate([look(tint), look(tint), look("transparent")], { id: "dsh-toc-flash", duration: FLASH_MS });
+}
+function cancelJump() {
+  underWay?.abort();
+  jump.set(void 0);
+}
+function jumpTo(entry) {
+  cancelJump();
+  const { signal } = underWay = new AbortController();
+  jump.set({ entry, failed: false });
+  loadPromptRow(entry.id, signal).then((row) => {
+    if (signal.aborted) return;
+    jump.set(row ? void 0 : { entry, failed: true });
+    if (!row) return;
+    scrollToTop(row);
+    flash(row);
+  }).catch((error) => {
+    cancelJump();
+    reportFault("outline", error);
+  });
+}
+var FLASH_MS, jump, underWay;
+var init_jump = __esm({
+  "client/outline/jump.ts"() {
+    "use strict";
+    init_fault_bar();
+    init_history();
+    init_scroll();
+    init_store();
+    FLASH_MS = 1400;
+    jump = new Store(void 0);
+  }
+});
+
+// client/outline/search.ts
+function fold(text) {
+  return text.replace(/[İ！-～]/g, (character) => character.normalize("NFKD").charAt(0)).toLowerCase().replaceAll("ς", "σ");
+}
+function oneLine(text) {
+  return text.normalize().replace(/\s{2,}|[^\S ]/g, " ").trim();
+}
+function termsOf(query) {
+  return fold(oneLine(query)).split(" ").filter(Boolean);
+}
+function search(items, terms) {
+  return terms.length === 0 ? items : items.filter(({ folded }) => terms.every((term) => folded.includes(term)));
+}
+function stepBack(text, end, columns) {
+  let index = end;
+  for (let left = columns; index > 0 && left > 0; index--) left -= text.charCodeAt(index - 1) >= 11904 ? 2 : 1;
+  return (text.codePointAt(index - 1) ?? 0) > 65535 ? index - 1 : index;
+}
+function excerptStart({ text, folded }, terms) {
+  const [first] = terms.map((term) => ({ at: folded.indexOf(term), term })).sort((a, b) => a.at - b.at);
+  if (!first || stepBack(text, first.at + first.term.length, VISIBLE_COLUMNS) === 0) return 0;
+  const start = stepBack(text, first.at, LEAD_COLUMNS);
+  return start === 0 ? 0 : start + text.slice(start, first.at).indexOf(" ") + 1;
+}
+function excerpt(item, terms) {
+  const start = excerptStart(item, terms);
+  const text = item.text.slice(start, start + EXCERPT_LENGTH);
+  const matched = new Uint8Array(text.length);
+  for (const term of terms) {
+    const folded = item.folded.slice(start, start + text.length + term.length);
+    for (let at = folded.indexOf(term); at >= 0; at = folded.indexOf(term, at + 1)) matched.fill(1, at, at + term.length);
+  }
+  const edges = [...matched.keys()].filter((index) => matched[index] !== (matched[index - 1] ?? 0));
+  return [0, ...edges].map((from, piece) => (piece === 0 && start > 0 ? "…" : "") + text.slice(from, edges[piece]));
+}
+var EXCERPT_LENGTH, VISIBLE_COLUMNS, LEAD_COLUMNS;
+var init_search = __esm({
+  "client/outline/search.ts"() {
+    "use strict";
+    EXCERPT_LENGTH = 160;
+    VISIBLE_COLUMNS = 34;
+    LEAD_COLUMNS = 12;
+  }
+});
+
+// client/outline/Row.tsx
+function Actions({ entry: { turn, steer } }) {
+  const t = useMessages(messages4);
+  const shown = useStore(timeline);
+  const actions = shown ? actionsOf(turn, shown).filter((action) => !steer || action !== "edit") : [];
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("div", { className: "dsh-toc-actions", role: "group", "aria-label": t.turn(turn.turn), children: actions.map((action) => /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(TurnActionButton, { action, turn }, action)) });
+}
+var import_react17, import_jsx_runtime23, ROW_HEIGHT, TOOLTIP_LENGTH, Row;
+var init_Row = __esm({
+  "client/outline/Row.tsx"() {
+    "use strict";
+    import_react17 = require("react");
+    init_locale();
+    init_store();
+    init_timeline();
+    init_turn_actions();
+    init_icons();
+    init_TurnActionButton();
+    init_jump();
+    init_messages3();
+    init_search();
+    import_jsx_runtime23 = require("react/jsx-runtime");
+    ROW_HEIGHT = 52;
+    TOOLTIP_LENGTH = 600;
+    Row = (0, import_react17.memo)(function Row2({ entry, terms, index, total, current, pointed, selected, onSelect }) {
+      const t = useMessages(messages4);
+      const [hovered, setHovered] = (0, import_react17.useState)(false);
+      const loading = useSelection(jump, (pending) => pending?.entry.id === entry.id && !pending.failed);
+      const { turn, time, changed } = entry.turn;
+      const pieces = excerpt(entry, terms);
+      const facts = [t.time(time), entry.steer && t.steer, changed > 0 && t.files(changed)].filter(Boolean);
+      return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(
+        "li",
+        {
+          className: "dsh-toc-row",
+          style: { top: index * ROW_HEIGHT, height: ROW_HEIGHT },
+          "aria-posinset": index + 1,
+          "aria-setsize": total,
+          "data-pointed": pointed,
+          "data-selected": selected,
+          onPointerEnter: () => setHovered(true),
+          onPointerLeave: () => setHovered(false),
+          onPointerDown: () => onSelect(entry.id),
+          onFocus: () => onSelect(entry.id),
+          children: [
+            /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(
+              "button",
+              {
+                type: "button",
+                className: "dsh-toc-link",
+                tabIndex: selected ? 0 : -1,
+                "aria-label": [t.turn(turn), pieces.join(""), ...facts].join(", "),
+                "aria-current": current ? "location" : void 0,
+                onClick: () => jumpTo(entry),
+                children: [
+                  /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dsh-toc-text", title: entry.text.slice(0, TOOLTIP_LENGTH), children: pieces.map((piece, position) => position % 2 ? /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("mark", { children: piece }, position) : piece) }),
+                  /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("span", { className: "dsh-toc-facts", children: [
+                    loading && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Icon, { name: "busy" }),
+                    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("span", { className: "dsh-toc-turn", children: [
+                      "#",
+                      turn
+                    ] }),
+                    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("time", { children: t.time(time) }),
+                    entry.steer && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dsh-toc-badge", children: t.steer }),
+                    changed > 0 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dsh-toc-files", children: t.files(changed) })
+                  ] })
+                ]
+              }
+            ),
+            (hovered || selected) && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Actions, { entry })
+          ]
+        }
+      );
+    });
+  }
+});
+
+// client/outline/use-windowed.ts
+function useWindowed({ count: count2, itemHeight, maxHeight, follow }) {
+  const ref = (0, import_react18.useRef)(null);
+  const [firstInView, setFirstInView] = (0, import_react18.useState)(0);
+  const onScroll = (0, import_react18.useCallback)(() => setFirstInView(Math.floor((ref.current?.scrollTop ?? 0) / itemHeight)), [itemHeight]);
+  const reveal = (0, import_react18.useCallback)(
+    (index, margin = 0) => {
+      const list = ref.current;
+      if (!list) return;
+      const top = index * itemHeight;
+      const slack = (list.clientHeight - itemHeight) * margin;
+      list.scrollTop = Math.min(Math.max(list.scrollTop, top + itemHeight + slack - list.clientHeight), top - slack);
+      onScroll();
+    },
+    [itemHeight, onScroll]
+  );
+  (0, import_react18.useLayoutEffect)(() => {
+    if (follow >= 0 && !ref.current?.matches(':hover, :has(:focus-visible, [aria-expanded="true"])')) reveal(follow, 1 / 4);
+  }, [follow, reveal]);
+  const inView = Math.ceil(maxHeight / itemHeight) + 1;
+  const start = Math.max(0, Math.min(firstInView, count2 - inView) - OVERSCAN);
+  const end = Math.min(count2, firstInView + inView + OVERSCAN);
+  return { ref, onScroll, reveal, start, end };
+}
+var import_react18, OVERSCAN;
+var init_use_windowed = __esm({
+  "client/outline/use-windowed.ts"() {
+    "use strict";
+    import_react18 = require("react");
+    OVERSCAN = 3;
+  }
+});
+
+// client/outline/Rows.tsx
+function focusSelectedRow(within) {
+  within?.querySelector('.dsh-toc-link[tabindex="0"]')?.focus();
+}
+function Rows({ entries, terms, currentId, pointedId, maxHeight, onLeave }) {
+  const t = useMessages(messages4);
+  const [selectedId, setSelectedId] = (0, import_react19.useState)();
+  const indexOf = (id) => id === void 0 ? -1 : entries.findIndex((entry) => entry.id === id);
+  const follow = terms.length === 0 ? indexOf(currentId) : -1;
+  const selected = Math.max(0, selectedId === void 0 ? follow : indexOf(selectedId));
+  const pointed = indexOf(pointedId);
+  const { ref, onScroll, reveal, start, end } = useWindowed({ count: entries.length, itemHeight: ROW_HEIGHT, maxHeight, follow });
+  (0, import_react19.useLayoutEffect)(() => {
+    if (pointed >= 0) reveal(pointed);
+  }, [pointed, reveal]);
+  function onKeyDown(event) {
+    const page2 = Math.max(1, Math.floor(event.currentTarget.clientHeight / ROW_HEIGHT) - 1);
+    const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: page2, PageUp: -page2, End: Infinity, Home: -Infinity };
+    const step = steps[event.key];
+    if (step === void 0) return;
+    event.preventDefault();
+    if (step === -1 && selected === 0) {
+      onLeave();
+      return;
+    }
+    const next = Math.max(0, Math.min(entries.length - 1, selected + step));
+    (0, import_react_dom4.flushSync)(() => {
+      setSelectedId(entries[next]?.id);
+      reveal(next);
+    });
+    focusSelectedRow(ref.current);
+  }
+  const inView = Array.from({ length: end - start }, (_, offset) => start + offset);
+  const rendered = [.../* @__PURE__ */ new Set([...inView, selected])].sort((a, b) => a - b);
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { ref, className: "dsh-toc-rows", onScroll, onKeyDown, children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("ol", { "aria-label": t.prompts, style: { height: entries.length * ROW_HEIGHT }, children: rendered.map((index) => {
+    const entry = entries[index];
+    return entry && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+      Row,
+      {
+        entry,
+        terms,
+        index,
+        total: entries.length,
+        current: entry.id === currentId,
+        pointed: index === pointed,
+        selected: index === selected,
+        onSelect: setSelectedId
+      },
+      entry.id
+    );
+  }) }) });
+}
+var import_react19, import_react_dom4, import_jsx_runtime24;
+var init_Rows = __esm({
+  "client/outline/Rows.tsx"() {
+    "use strict";
+    import_react19 = require("react");
+    import_react_dom4 = require("react-dom");
+    init_locale();
+    init_messages3();
+    init_Row();
+    init_use_windowed();
+    import_jsx_runtime24 = require("react/jsx-runtime");
+  }
+});
+
+// client/outline/Card.tsx
+function News() {
+  const t = useMessages(messages4);
+  const describe = useProblemText();
+  const problem = useStore(timelineProblem);
+  const pending = useStore(jump);
+  if (problem) return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Note, { tone: "warning", children: describe(problem) });
+  if (pending?.failed) return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Note, { tone: "error", children: t.notFound(pending.entry.turn.turn) });
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dsh-toc-spoken", role: "status", children: pending && t.loading });
+}
+function Card({ entries, query, width, onClose, ...rows }) {
+  const t = useMessages(messages4);
+  const card = (0, import_react20.useRef)(null);
+  const field = (0, import_react20.useRef)(null);
+  const sought = useStore(query);
+  const [typed, setTyped] = (0, import_react20.useState)(sought);
+  const loaded = useSelection(timeline, (shown) => shown !== void 0);
+  const terms = (0, import_react20.useMemo)(() => termsOf(sought), [sought]);
+  const matches = (0, import_react20.useMemo)(() => search(entries, terms), [entries, terms]);
+  const tally = terms.length > 0 ? t.matches(matches.length, entries.length) : t.total(entries.length);
+  const focusField = () => field.current?.focus();
+  const isSummoned = useStore(summoned);
+  (0, import_react20.useEffect)(() => {
+    if (!isSummoned) return;
+    summoned.set(false);
+    field.current?.focus();
+    field.current?.select();
+  }, [isSummoned]);
+  function escape() {
+    if (jump.get()) cancelJump();
+    else if (typed === "") onClose();
+    else {
+      setTyped("");
+      query.set("");
+      focusField();
+    }
+  }
+  function onKeyDown(event) {
+    if (isComposing(event.nativeEvent)) return;
+    const inField = event.target === field.current;
+    if (event.key === "Escape") escape();
+    else if (inField && event.key === "ArrowDown") focusSelectedRow(card.current);
+    else if (inField && event.key === "Enter" && terms.length > 0 && matches[0]) jumpTo(matches[0]);
+    else {
+      if (/^(\S|Backspace)$/u.test(event.key) && !event.ctrlKey && !event.metaKey) focusField();
+      return;
+    }
+    event.preventDefault();
+    event.stopPropagation();
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { ref: card, className: "dsh-toc-card", style: { width }, onKeyDown, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("label", { className: "dsh-toc-search", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Icon, { name: "search" }),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
+        "input",
+        {
+          ref: field,
+          type: "search",
+          value: typed,
+          placeholder: t.search,
+          "aria-label": t.search,
+          autoComplete: "off",
+          spellCheck: false,
+          onChange: ({ target, nativeEvent }) => {
+            setTyped(target.value);
+            if (!(nativeEvent instanceof InputEvent && nativeEvent.isComposing)) query.set(target.value);
+          },
+          onCompositionEnd: ({ currentTarget }) => query.set(currentTarget.value)
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { role: "status", children: loaded && tally })
+    ] }),
+    matches.length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Rows, { entries: matches, terms, onLeave: focusField, ...rows }, sought) : loaded && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("p", { className: "dsh-toc-empty", children: entries.length > 0 ? t.noMatch : t.empty }),
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(News, {})
+  ] });
+}
+var import_react20, import_jsx_runtime25;
+var init_Card = __esm({
+  "client/outline/Card.tsx"() {
+    "use strict";
+    import_react20 = require("react");
+    init_problems();
+    init_locale();
+    init_keys();
+    init_store();
+    init_timeline();
+    init_icons();
+    init_Note();
+    init_jump();
+    init_messages3();
+    init_pin();
+    init_Rows();
+    init_search();
+    import_jsx_runtime25 = require("react/jsx-runtime");
+  }
+});
+
+// client/outline/entries.ts
+function entriesOfTurn(turn) {
+  const entries = prepared.get(turn) ?? turn.prompts.flatMap(({ id, steer, text: raw }) => {
+    const text = oneLine(raw);
+    return text ? [{ id, steer, turn, text, folded: fold(text) }] : [];
+  });
+  prepared.set(turn, entries);
+  return entries;
+}
+var prepared, Outline;
+var init_entries = __esm({
+  "client/outline/entries.ts"() {
+    "use strict";
+    init_search();
+    prepared = /* @__PURE__ */ new WeakMap();
+    Outline = class {
+      entries = [];
+      /** For every prompt, listed or not, how many entries come before it. */
+      #positions = /* @__PURE__ */ new Map();
+      constructor(turns) {
+        for (const turn of turns) {
+          const listed = entriesOfTurn(turn);
+          for (const { id } of turn.prompts) {
+            this.#positions.set(id, this.entries.length);
+            const entry = listed.find((candidate) => candidate.id === id);
+            if (entry) this.entries.push(entry);
+          }
+        }
+      }
+      /** The entry being read. A prompt that is not listed counts towards the one before it. */
+      entryAt(reading2) {
+        const position = reading2 && this.#positions.get(reading2.promptId);
+        if (!reading2 || position === void 0) return this.entries.at(-1);
+        const entry = this.entries[position];
+        return entry?.id === reading2.promptId && !reading2.before ? entry : this.entries[Math.max(0, position - 1)];
+      }
+    };
+  }
+});
+
+// client/outline/placement.ts
+function hasRoomToDock({ left, right }) {
+  return right - left >= DOCKED_WIDTH + READABLE_WIDTH;
+}
+function placeRail(column2, docked) {
+  const right = docked ? column2.right : column2.ownRailLeft ?? column2.right;
+  const top = column2.top + GAP2;
+  return {
+    top,
+    left: right - STRIP_WIDTH,
+    width: STRIP_WIDTH,
+    height: Math.max(0, (docked ? column2.bottom : column2.composerTop) - GAP2 - top),
+    cardWidth: Math.min(CARD_WIDTH, right - STRIP_WIDTH - GAP2 - column2.left)
+  };
+}
+var STRIP_WIDTH, CARD_WIDTH, GAP2, READABLE_WIDTH, DOCKED_WIDTH;
+var init_placement = __esm({
+  "client/outline/placement.ts"() {
+    "use strict";
+    STRIP_WIDTH = 26;
+    CARD_WIDTH = 296;
+    GAP2 = 8;
+    READABLE_WIDTH = 480;
+    DOCKED_WIDTH = CARD_WIDTH + STRIP_WIDTH;
+  }
+});
+
+// client/outline/Ticks.tsx
+function Ticks({ entries, current, maxHeight, onPoint }) {
+  const follow = current ? entries.indexOf(current) : -1;
+  const { ref, onScroll, start, end } = useWindowed({ count: entries.length, itemHeight: TICK_HEIGHT, maxHeight, follow });
+  const pending = useStore(jump);
+  return (
+    // The keyboard and screen readers have the rows instead.
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { ref, className: "dsh-toc-ticks", "aria-hidden": true, tabIndex: -1, onScroll, onPointerLeave: () => onPoint(void 0), children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { style: { height: entries.length * TICK_HEIGHT }, children: entries.slice(start, end).map((entry, offset) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
+      "div",
+      {
+        className: "dsh-toc-tick",
+        style: { top: (start + offset) * TICK_HEIGHT, height: TICK_HEIGHT },
+        "data-turn": entry.turn.turn,
+        "data-steer": entry.steer,
+        "data-current": entry === current,
+        "data-loading": pending?.entry.id === entry.id && !pending.failed,
+        onPointerEnter: () => onPoint(entry.id),
+        onClick: () => jumpTo(entry)
+      },
+      entry.id
+    )) }) })
+  );
+}
+var import_jsx_runtime26, TICK_HEIGHT;
+var init_Ticks = __esm({
+  "client/outline/Ticks.tsx"() {
+    "use strict";
+    init_store();
+    init_jump();
+    init_use_windowed();
+    import_jsx_runtime26 = require("react/jsx-runtime");
+    TICK_HEIGHT = 10;
+  }
+});
+
+// client/outline/use-attention.ts
+function useAttention() {
+  const ref = (0, import_react21.useRef)(null);
+  const [pointerInside, setPointerInside] = (0, import_react21.useState)(false);
+  const [attended, setAttended] = (0, import_react21.useState)(false);
+  const [focused, setFocused] = (0, import_react21.useState)(false);
+  const armed = useSelection(armedAnchor, (anchor) => Boolean(anchor && ref.current?.contains(anchor)));
+  const busy = pointerInside || focused || armed;
+  (0, import_react21.useEffect)(() => {
+    const timer = setTimeout(() => setAttended(busy), busy ? OPEN_DELAY_MS : CLOSE_DELAY_MS);
+    return () => clearTimeout(timer);
+  }, [busy]);
+  return {
+    attended,
+    dismiss: () => {
+      setAttended(false);
+      setPointerInside(false);
+      setFocused(false);
+    },
+    rootProps: {
+      ref,
+      onPointerEnter: () => setPointerInside(true),
+      onPointerLeave: () => setPointerInside(false),
+      // A row that was clicked keeps the focus too, but must not hold the rail open.
+      onFocus: ({ target }) => setFocused(target.matches(".dsh-toc-card :focus-visible")),
+      onBlur: () => setFocused(false)
+    }
+  };
+}
+var import_react21, OPEN_DELAY_MS, CLOSE_DELAY_MS;
+var init_use_attention = __esm({
+  "client/outline/use-attention.ts"() {
+    "use strict";
+    import_react21 = require("react");
+    init_store();
+    init_turn_actions();
+    OPEN_DELAY_MS = 120;
+    CLOSE_DELAY_MS = 250;
+  }
+});
+
+// client/outline/Rail.tsx
+function SessionRail({ box, docked }) {
+  const t = useMessages(messages4);
+  const turns = useSelection(timeline, (shown) => shown?.turns);
+  const outline = (0, import_react22.useMemo)(() => new Outline(turns ?? []), [turns]);
+  const current = useSelection(reading, (place3) => outline.entryAt(place3));
+  const [pointedId, setPointedId] = (0, import_react22.useState)();
+  const [query] = (0, import_react22.useState)(() => new Store(""));
+  const { attended, dismiss, rootProps } = useAttention();
+  const expanded = useStore(pinned) || attended;
+  const { cardWidth, ...style } = placeRail(box, docked);
+  (0, import_react22.useEffect)(() => cancelJump, []);
+  function close() {
+    leaveOutline();
+    dismiss();
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("nav", { className: "dsh-toc-root", style, "aria-label": t.title, "data-docked": docked, ...rootProps, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dsh-toc-strip", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(PinButton, { place: "rail" }),
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Ticks, { entries: outline.entries, current, maxHeight: style.height, onPoint: setPointedId })
+    ] }),
+    expanded && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+      Card,
+      {
+        entries: outline.entries,
+        currentId: current?.id,
+        pointedId,
+        query,
+        width: cardWidth,
+        maxHeight: style.height,
+        onClose: close
+      }
+    )
+  ] });
+}
+function Rail() {
+  const box = useStore(column);
+  const sessionId = useStore(currentSession);
+  const inChat = box !== void 0;
+  const docked = useStore(pinned) && inChat && hasRoomToDock(box);
+  (0, import_react22.useLayoutEffect)(() => docked ? reserveRightEdge(DOCKED_WIDTH) : void 0, [docked]);
+  (0, import_react22.useEffect)(() => inChat ? listenForShortcut() : void 0, [inChat]);
+  return box && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(SessionRail, { box, docked }, sessionId);
+}
+var import_react22, import_jsx_runtime27;
+var init_Rail = __esm({
+  "client/outline/Rail.tsx"() {
+    "use strict";
+    import_react22 = require("react");
+    init_column();
+    init_locale();
+    init_sessions();
+    init_store();
+    init_timeline();
+    init_Card();
+    init_entries();
+    init_jump();
+    init_messages3();
+    init_pin();
+    init_PinButton();
+    init_placement();
+    init_Ticks();
+    init_use_attention();
+    import_jsx_runtime27 = require("react/jsx-runtime");
+  }
+});
+
+// client/outline/setting.ts
+function gitSettingOf(sessionId) {
+  return new Setting({
+    read: async () => (await api.getConfig({ sessionId })).gitAutoCommit,
+    write: (gitAutoCommit) => api.updateConfig({ sessionId, patch: { gitAutoCommit } }),
+    fallback: false
+  });
+}
+var Setting, outlineSetting;
+var init_setting = __esm({
+  "client/outline/setting.ts"() {
+    "use strict";
+    init_client();
+    init_events();
+    init_store();
+    Setting = class {
+      constructor(source) {
+        this.source = source;
+      }
+      source;
+      state = new Store({});
+      #latestRead = 0;
+      async refresh() {
+        const read = ++this.#latestRead;
+        const found = await this.source.read().then(
+          (on) => ({ on, readProblem: void 0 }),
+          (error) => {
+            const readProblem = problemOf(error);
+            const known = readProblem.code === "settings-unavailable" ? void 0 : this.state.get().on;
+            return { on: known ?? this.source.fallback, readProblem };
+          }
+        );
+        if (read === this.#latestRead) this.state.set({ ...this.state.get(), ...found });
+      }
+      async change(on) {
+        const writeProblem = await this.source.write(on).then(() => void 0, problemOf);
+        this.state.set({ ...this.state.get(), writeProblem });
+        await this.refresh();
+      }
+      /** Keeps it current until the returned function is called. */
+      follow() {
+        const refresh = () => void this.refresh();
+        const subscriptions = [onEvent("settings", refresh), onConnected(refresh)];
+        addEventListener("focus", refresh);
+        refresh();
+        return () => {
+          removeEventListener("focus", refresh);
+          for (const unsubscribe of subscriptions) unsubscribe();
+        };
+      }
+    };
+    outlineSetting = new Setting({
+      read: async () => (await api.getSettings()).outline,
+      write: (outline) => api.updateSettings({ patch: { outline } }),
+      fallback: true
+    });
+  }
+});
+
+// client/outline/SettingRows.tsx
+function Switch({ setting, id }) {
+  const describe = useProblemText();
+  const { on, readProblem, writeProblem } = useStore(setting.state);
+  const problem = readProblem ?? writeProblem;
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+      "button",
+      {
+        type: "button",
+        role: "switch",
+        "aria-checked": on ?? false,
+        "aria-labelledby": `${id}title`,
+        "aria-describedby": `${id}hint`,
+        disabled: on === void 0 || readProblem !== void 0,
+        onClick: () => void setting.change(!on)
+      }
+    ),
+    problem && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("p", { role: "alert", children: describe(problem) })
+  ] });
+}
+function SettingRow({ title, hint, setting }) {
+  const id = (0, import_react23.useId)();
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dsh-toc-setting", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("div", { id: `${id}title`, children: title }),
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("p", { id: `${id}hint`, children: hint }),
+    setting && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Switch, { setting, id })
+  ] });
+}
+function OutlineSettingRow() {
+  const t = useMessages(messages4);
+  (0, import_react23.useEffect)(() => void outlineSetting.refresh(), []);
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(SettingRow, { title: t.title, hint: t.outlineHint, setting: outlineSetting });
+}
+function GitSettingRow() {
+  const t = useMessages(messages4);
+  const sessionId = useStore(currentSession);
+  const setting = (0, import_react23.useMemo)(() => sessionId === void 0 ? void 0 : gitSettingOf(sessionId), [sessionId]);
+  (0, import_react23.useEffect)(() => setting?.follow(), [setting]);
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(SettingRow, { title: t.gitTitle, hint: setting ? t.gitHint : t.gitNeedsSession, setting });
+}
+var import_react23, import_jsx_runtime28;
+var init_SettingRows = __esm({
+  "client/outline/SettingRows.tsx"() {
+    "use strict";
+    import_react23 = require("react");
+    init_problems();
+    init_locale();
+    init_sessions();
+    init_store();
+    init_messages3();
+    init_setting();
+    import_jsx_runtime28 = require("react/jsx-runtime");
+  }
+});
+
+// client/outline/index.tsx
+var outline_exports = {};
+__export(outline_exports, {
+  mount: () => mount4
+});
+function RailIfOn() {
+  const isOn2 = useIsOn();
+  (0, import_react24.useEffect)(() => isOn2 ? watchColumn() : void 0, [isOn2]);
+  return isOn2 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Rail, {});
+}
+function HeaderButton() {
+  const inChat = useSelection(column, (box) => box !== void 0);
+  return useIsOn() && inChat && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(PinButton, { place: "header" });
+}
+var import_react24, import_jsx_runtime29, useIsOn, mount4;
+var init_outline = __esm({
+  "client/outline/index.tsx"() {
+    "use strict";
+    import_react24 = require("react");
+    init_column();
+    init_store();
+    init_PinButton();
+    init_Rail();
+    init_setting();
+    init_SettingRows();
+    import_jsx_runtime29 = require("react/jsx-runtime");
+    useIsOn = () => useSelection(outlineSetting.state, ({ on }) => on === true);
+    mount4 = (scope) => {
+      scope.onUnmount(outlineSetting.follow());
+      scope.fill("overlay", RailIfOn);
+      scope.fill("header", HeaderButton);
+      scope.fill("settings", OutlineSettingRow, 30);
+      scope.fill("settings", GitSettingRow, 31);
+    };
+  }
+});
+
 // client/main.ts
 var main_exports = {};
 __export(main_exports, {
@@ -2283,16 +3315,16 @@ var Boundary = class extends import_react2.Component {
     return this.state.failed ? null : this.props.children;
   }
 };
-function mountFeature(name, mount4) {
+function mountFeature(name, mount5) {
   const cleanUps = [];
   const unmount = () => {
     for (const cleanUp of cleanUps.splice(0).reverse()) cleanUp();
   };
   try {
-    mount4({
-      fill(place2, View, order = 50) {
+    mount5({
+      fill(place3, View, order = 50) {
         const slots = service("slots");
-        const entry = { name: SLOTS[place2], id: `dsh-rollback.${name}.${cleanUps.length}`, order };
+        const entry = { name: SLOTS[place3], id: `dsh-rollback.${name}.${cleanUps.length}`, order };
         const Guarded = ({ sessionId }) => /* @__PURE__ */ (0, import_jsx_runtime.jsx)(Boundary, { feature: name, children: /* @__PURE__ */ (0, import_jsx_runtime.jsx)(View, { sessionId }) });
         cleanUps.push(slots.inject(entry.name, () => slots.register(entry, Guarded)));
       },
@@ -2360,7 +3392,7 @@ async function mountClient(root, id, styles, loaders) {
   const fiber = root.inject(["slots", "sessions"], (scope) => {
     bindServices(scope);
     followLocale(scope);
-    for (const [name, mount4] of features) scope.effect(() => mountFeature(name, mount4));
+    for (const [name, mount5] of features) scope.effect(() => mountFeature(name, mount5));
   });
   return async () => {
     await fiber.dispose();
@@ -2374,6 +3406,7 @@ function createPlugin(id, styles) {
   return definePlugin(id, styles, {
     session: () => Promise.resolve().then(() => (init_session(), session_exports)),
     status: () => Promise.resolve().then(() => (init_status(), status_exports)),
-    rewind: () => Promise.resolve().then(() => (init_rewind2(), rewind_exports))
+    rewind: () => Promise.resolve().then(() => (init_rewind2(), rewind_exports)),
+    outline: () => Promise.resolve().then(() => (init_outline(), outline_exports))
   });
 }

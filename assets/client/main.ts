@@ -7,5 +7,6 @@ export function createPlugin(id: string, styles: Style[]) {
     session: () => import('./session'),
     status: () => import('./status'),
     rewind: () => import('./rewind'),
+    outline: () => import('./outline'),
   })
 }

@@ -2,11 +2,26 @@
 
 /** A message that starts a turn. One sent mid-turn has the kind "steering". */
 export const PROMPT_ROW = '[data-chat-flow-kind="user"]'
+export const HUMAN_ROW = `${PROMPT_ROW}, [data-chat-flow-kind="steering"]`
+/** Any row of the conversation. */
+export const ROW = '[data-chat-anchor-key]'
 /** The foot of a completed turn. The attribute's value is the turn's number. */
 export const TURN_TAIL = '[data-turn-tail]'
+export const SCROLLER = '[data-conversation-scroll]'
 
 export function conversationScroller(): HTMLElement | null {
-  return document.querySelector('[data-conversation-scroll]')
+  return document.querySelector(SCROLLER)
+}
+
+/** The rows' parent. Only the Chat view has one. */
+export function chatFlow(): HTMLElement | null {
+  return document.querySelector('[data-chat-flow]')
+}
+
+/** The turn rail that DSH has from 0.1.2 on. Its label is translated, so it is known by its place. */
+export function ownRail(): HTMLElement | undefined {
+  const landmarks = conversationScroller()?.getElementsByTagName('nav') ?? []
+  return [...landmarks].find((nav) => !nav.closest('[data-chat-flow], [data-composer-seat]'))
 }
 
 /** The composer and what is docked on it. It covers the foot of the scroller. */

@@ -1,5 +1,6 @@
 import { waitFor } from '../lib/wait'
-import { promptRow } from './dom'
+import { promptRow, ROW } from './dom'
+import { holdReadingPosition } from './scroll'
 import { service } from './services'
 import { currentSession } from './sessions'
 
@@ -8,7 +9,7 @@ const RENDER_TIMEOUT_MS = 1000
 /** DSH reports a page that failed only by not growing. */
 const MAX_FRUITLESS_PAGES = 3
 
-const rowCount = () => document.querySelectorAll('[data-chat-anchor-key]').length
+const rowCount = () => document.querySelectorAll(ROW).length
 
 /** Pages back through the session on show until that prompt has a row. Undefined if it never gets one. */
 export async function loadPromptRow(promptId: string, signal?: AbortSignal): Promise<HTMLElement | undefined> {
@@ -16,11 +17,16 @@ export async function loadPromptRow(promptId: string, signal?: AbortSignal): Pro
   const session = sessionId === undefined ? undefined : service('sessions').binding(sessionId)?.session
   const isWanted = () => !signal?.aborted && currentSession.get() === sessionId
   let fruitless = 0
-  while (isWanted() && !promptRow(promptId) && session?.getSnapshot().hasMore && fruitless < MAX_FRUITLESS_PAGES) {
-    const before = rowCount()
-    await session.loadOlder()
-    await waitFor(() => !session.getSnapshot().loadingOlder, PAGE_TIMEOUT_MS)
-    fruitless = (await waitFor(() => rowCount() > before, RENDER_TIMEOUT_MS)) ? 0 : fruitless + 1
+  const release = holdReadingPosition()
+  try {
+    while (isWanted() && !promptRow(promptId) && session?.getSnapshot().hasMore && fruitless < MAX_FRUITLESS_PAGES) {
+      const before = rowCount()
+      await session.loadOlder()
+      await waitFor(() => !session.getSnapshot().loadingOlder, PAGE_TIMEOUT_MS)
+      fruitless = (await waitFor(() => rowCount() > before, RENDER_TIMEOUT_MS)) ? 0 : fruitless + 1
+    }
+  } finally {
+    release()
   }
   if (!isWanted()) return undefined
   return (await waitFor(() => promptRow(promptId), RENDER_TIMEOUT_MS)) ?? undefined

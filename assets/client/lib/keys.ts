@@ -3,3 +3,6 @@ export function isComposing(event: KeyboardEvent): boolean {
   // eslint-disable-next-line @typescript-eslint/no-deprecated
   return event.isComposing || event.keyCode === 229
 }
+
+/** The name of the key that shortcuts use on this machine. */
+export const MODIFIER = navigator.userAgent.includes('Mac') ? '⌘' : 'Ctrl'
