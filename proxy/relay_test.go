@@ -151,6 +151,7 @@ func TestReplyMayStartBeforeTheUploadEnds(t *testing.T) {
 		_, _ = io.Copy(w, r.Body)
 	})
 	upload, writer := io.Pipe()
+	defer time.AfterFunc(patience, func() { writer.CloseWithError(io.ErrNoProgress) }).Stop()
 	go fmt.Fprint(writer, "first ")
 	resp := e.open(http.MethodPost, "/api/echo", upload)
 	defer resp.Body.Close()
