@@ -12,7 +12,7 @@ DSH := testdata/dsh-host/node_modules/.package-lock.json
 DSH_REMOTE := testdata/dsh-remote/node_modules/.package-lock.json
 CLIENT_TOOLS := assets/node_modules/.package-lock.json
 
-.PHONY: build install demo test test-go test-browser deps lint fuzz bench dist check-dist clean node
+.PHONY: build install demo test test-go test-browser deps lint fuzz bench bench-go bench-browser dist check-dist clean node
 .NOTPARALLEL:
 
 build:
@@ -54,7 +54,12 @@ fuzz:
 	.ci/fuzz $(FUZZTIME)
 
 # ARGS are flags and groups: make bench ARGS="relay startup". ARGS=-h lists them.
-bench: deps
+bench: bench-go $(if $(ARGS),,bench-browser)
+
+bench-browser: deps
+	cd assets && npm run bench
+
+bench-go: deps
 	@.ci/provide rsync nginx
 	go run ./cmd/bench $(ARGS)
 

@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"strconv"
 	"testing"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -58,9 +59,32 @@ func (e *edge) hammer(requests, requestSize, replySize int) {
 	must(e.t, clients.Wait())
 }
 
-// A plain relay cuts about one such reply in a thousand short.
+// lateLastRead delays the read with which the transport checks that a body has ended.
+type lateLastRead struct {
+	io.ReadCloser
+	left int64
+}
+
+func (b *lateLastRead) Read(p []byte) (int, error) {
+	if b.left == 0 {
+		time.Sleep(100 * time.Microsecond)
+	}
+	n, err := b.ReadCloser.Read(p)
+	b.left -= int64(n)
+	return n, err
+}
+
+// A plain relay cuts a reply short when it starts before that last read, which the delay makes common.
 func TestNoReplyToAPostIsTruncated(t *testing.T) {
-	e := startEdge(t, sizedReplies)
+	e := startEdge(t, sizedReplies, func(config *Config) {
+		config.Middleware = func(relay http.Handler) http.Handler {
+			return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				r = r.Clone(r.Context())
+				r.Body = &lateLastRead{r.Body, r.ContentLength}
+				relay.ServeHTTP(w, r)
+			})
+		}
+	})
 	e.hammer(3000, 200, len(payload))
 	e.hammer(3000, smallBody+1, len(payload))
 }
