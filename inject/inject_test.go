@@ -72,7 +72,8 @@ func TestGraphStaysBootable(t *testing.T) {
 		injected := must(client.Page(page(name)))
 		scripts := must(goquery.NewDocumentFromReader(bytes.NewReader(injected))).Find("script").Text()
 		_, boot, _ := strings.Cut(scripts, "__DSH_BOOT__")
-		graph := gjson.Parse(boot[strings.Index(boot, "{"):])
+		_, assigned, _ := strings.Cut(boot, "= ")
+		graph := gjson.Parse(assigned)
 
 		if got := graph.Get(`entries.#(id=="conversation-rollback")#.url`).Raw; got != `["`+inject.ScriptPath+"?rev="+client.Rev()+`"]` {
 			t.Errorf("our entries: %s", got)
