@@ -2,33 +2,38 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 
 	"github.com/dustin/go-humanize"
+
+	"dsh-rollback/proxy/checkpoint"
 )
 
-// checkStore says how much the state folder holds, and whether checkpoints could be written to it.
+// checkStore says how much the store holds, and whether this version could add to it.
 func checkStore(stateDir string) (string, error) {
 	if _, err := os.Stat(stateDir); errors.Is(err, fs.ErrNotExist) {
 		return stateDir + ", not created yet", nil
 	}
-	var size uint64
-	err := filepath.WalkDir(stateDir, func(_ string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		// A running proxy may remove a file meanwhile.
-		if info, err := entry.Info(); err == nil {
-			size += uint64(info.Size())
-		}
-		return nil
-	})
+	store, err := checkpoint.Open(stateDir, checkpoint.Options{})
 	if err != nil {
-		return stateDir, err
+		return "", err
 	}
-	summary := stateDir + ", " + humanize.IBytes(size)
+	defer store.Close()
+	workspaces, err := store.Workspaces()
+	if err != nil {
+		return "", err
+	}
+	var size int64
+	for _, workspace := range workspaces {
+		usage, err := workspace.Usage()
+		if err != nil {
+			return "", err
+		}
+		size += usage.Bytes
+	}
+	summary := fmt.Sprintf("%s, workspaces: %d, %s", stateDir, len(workspaces), humanize.IBytes(uint64(size)))
 	probe, err := os.CreateTemp(stateDir, "doctor-")
 	if err != nil {
 		return summary, err

@@ -112,13 +112,16 @@ func TestDoctorReadsThePage(t *testing.T) {
 	}
 }
 
-func TestDoctorFailsOnAStoreThatCannotBeWritten(t *testing.T) {
-	file := filepath.Join(t.TempDir(), "file")
-	if err := os.WriteFile(file, nil, 0o600); err != nil {
+func TestDoctorFailsOnAStoreFromANewerVersion(t *testing.T) {
+	stateDir := t.TempDir()
+	if _, err := checkStore(stateDir); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := checkStore(file); err == nil {
-		t.Error("a file passed for the state folder")
+	if err := os.WriteFile(filepath.Join(stateDir, "format"), []byte("999\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := checkStore(stateDir); err == nil || !strings.Contains(err.Error(), "upgrade") {
+		t.Errorf("got %v", err)
 	}
 }
 
