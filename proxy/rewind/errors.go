@@ -1,0 +1,39 @@
+package rewind
+
+import "fmt"
+
+// Code is a stable name for why a rewind was refused. docs/api.md lists them.
+type Code string
+
+// The codes of refusals.
+const (
+	InvalidArgs       Code = "invalid-args"
+	AgentRunning      Code = "agent-running"
+	AgentBusy         Code = "agent-busy"
+	TurnOpen          Code = "turn-open"
+	SubagentSession   Code = "subagent-session"
+	TurnUnavailable   Code = "turn-unavailable"
+	NothingToRemove   Code = "nothing-to-remove"
+	TurnNotFound      Code = "turn-not-found"
+	TurnNotCompleted  Code = "turn-not-completed"
+	UndoNotFound      Code = "undo-not-found"
+	VersionNotFound   Code = "version-not-found"
+	AlreadyUndone     Code = "already-undone"
+	NoCheckpoint      Code = "no-checkpoint"
+	NeedsConfirmation Code = "needs-confirmation"
+	PlanStale         Code = "plan-stale"
+	WorkspaceBusy     Code = "workspace-busy"
+)
+
+// Refusal is a request that cannot be granted. Nothing has changed.
+type Refusal struct {
+	Code    Code
+	Message string
+}
+
+func (r *Refusal) Error() string { return r.Message }
+
+// Refuse returns a Refusal with a formatted message.
+func Refuse(code Code, format string, args ...any) error {
+	return &Refusal{Code: code, Message: fmt.Sprintf(format, args...)}
+}

@@ -1,0 +1,132 @@
+package rewind
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/google/uuid"
+
+	"dsh-rollback/proxy/checkpoint"
+	"dsh-rollback/proxy/dsh"
+)
+
+// perform takes a move as far as its commit, or takes back what it had done.
+func (s *Service) perform(ctx context.Context, m *move, plan *Plan) (Result, Operation, error) {
+	prompt, err := s.droppedPrompt(ctx, m)
+	if err != nil {
+		return Result{}, Operation{}, err
+	}
+	paths := m.selection(plan)
+	op := m.operation(len(paths) > 0)
+	if err := s.Journal.write(op); err != nil {
+		return Result{}, op, err
+	}
+
+	if op.Files {
+		span := checkpoint.Span{Key: op.ID, Session: op.From, Turn: m.Turn, Label: string(op.Kind)}
+		_, err = plan.Workspace.Restore(ctx, plan.Files, paths, span)
+	}
+	if err == nil && op.Child != nil {
+		err = s.succeed(ctx, m, &op)
+	}
+	if err == nil && m.Kind == Edit {
+		prompt.Text = m.Text
+		err = s.send(ctx, op, prompt)
+	}
+	if err == nil {
+		op.State = committed
+		err = s.Journal.write(op)
+	}
+	if err != nil {
+		return Result{}, op, errors.Join(err, s.abandon(ctx, op))
+	}
+
+	kept := m.current.Prefix(m.current.Shared(m.target)).LastSeq + 1
+	result := Result{SessionID: op.To, UndoID: op.ID, Kept: kept, Removed: m.current.LastSeq + 1 - kept, Restored: len(paths)}
+	if m.Kind == Withdraw {
+		result.Draft = prompt
+	}
+	return result, op, nil
+}
+
+// selection returns the paths to restore.
+func (m *move) selection(plan *Plan) []string {
+	if !m.Scope.Files {
+		return nil
+	}
+	if m.Paths != nil {
+		return m.Paths
+	}
+	var paths []string
+	for _, file := range plan.Files.Files {
+		if Selected(file) {
+			paths = append(paths, file.Path)
+		}
+	}
+	return paths
+}
+
+func (m *move) operation(files bool) Operation {
+	op := Operation{
+		ID: uuid.NewString(), State: begun, Kind: m.Kind, Time: time.Now(), Dir: m.source.Dir,
+		Files: files, Undoes: m.UndoID, From: m.source.ID, To: m.source.ID,
+	}
+	if !m.Scope.Conversation {
+		return op
+	}
+	op.KeepSource = m.KeepSource
+	op.Parent = m.current.Prefix(m.current.Shared(m.target)).Last().Key
+	for i, turn := range m.dropped() {
+		if i == 0 {
+			op.DroppedAt = turn.Start
+		}
+		op.Dropped = append(op.Dropped, turn.Key)
+	}
+	switch {
+	case m.revisit:
+		op.To = m.origin
+	case len(m.target.Turns) == 0:
+		// DSH cannot fork before the first turn, but it lets us name a new session.
+		op.To, op.Child = "session-"+uuid.NewString(), &child{}
+	default:
+		op.To, op.Child = "", &child{Of: m.origin, LastTurn: m.target.Last().Key}
+		for _, session := range m.sessions {
+			if session.ParentID == m.origin {
+				op.Child.Siblings = append(op.Child.Siblings, session.ID)
+			}
+		}
+	}
+	return op
+}
+
+// droppedPrompt fetches the prompt that an edit sends again or a withdraw hands back.
+func (s *Service) droppedPrompt(ctx context.Context, m *move) (dsh.Prompt, error) {
+	if m.Kind != Edit && m.Kind != Withdraw {
+		return dsh.Prompt{}, nil
+	}
+	message := m.dropped()[0].Opening()
+	prompt := dsh.Prompt{Text: message.Text, TimeZone: message.TimeZone}
+	for _, attachment := range message.Images {
+		image, err := s.Host.Image(ctx, m.source.ID, attachment)
+		if err != nil {
+			return dsh.Prompt{}, fmt.Errorf("read the prompt's image: %w", err)
+		}
+		prompt.Images = append(prompt.Images, image)
+	}
+	return prompt, nil
+}
+
+// send gives an edit's prompt to the successor.
+func (s *Service) send(ctx context.Context, op Operation, prompt dsh.Prompt) error {
+	s.Recorder.Hold(ctx, op.To)
+	err := s.Host.Prompt(ctx, op.To, prompt)
+	if errors.Is(err, dsh.ErrUnreachable) {
+		// Perhaps only the reply was lost.
+		if used, _ := s.childUsed(ctx, op); used {
+			return nil
+		}
+	}
+	return err
+}
