@@ -1,0 +1,228 @@
+package api_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"dsh-rollback/proxy/dsh/dshtest"
+)
+
+func (s *stack) rollbackTo(turn int, extra object) object {
+	s.t.Helper()
+	extra["atSeq"] = s.timeline().Get("turns").Array()[turn-1].Get("endSeq").Int()
+	return s.here(extra)
+}
+
+func (s *stack) edit(turn int, text string) object {
+	return s.here(object{"operation": "edit", "turn": turn, "text": text})
+}
+
+func TestRollbackContinuesInPlace(t *testing.T) {
+	s := newStack(t)
+	s.turns("one", "run: echo 2 > a", "three")
+	source, request := s.session, s.rollbackTo(1, object{})
+	last := s.timeline().Get("turns.2.endSeq").Int()
+
+	reply := s.follow(s.plugin(request))
+	s.equal("kept", reply.Get("kept").Int(), request["atSeq"].(int64)+1)
+	if total := reply.Get("kept").Int() + reply.Get("removed").Int(); total <= last {
+		t.Errorf("kept and removed add up to %d, but the last turn ended at seq %d", total, last)
+	}
+	s.equal("sidebar", s.visible(), []string{s.session})
+	s.wantFiles("a=2")
+
+	s.send(dshtest.PromptArgs(source, "to the old id"))
+	s.idle()
+	s.wantModelSaw("one", "to the old id")
+	s.equal("the old id's timeline", s.rpc("timeline", object{"sessionId": source}).Get("sessionId"), s.session)
+}
+
+func TestRollbackWithFiles(t *testing.T) {
+	s := newStack(t)
+	s.turns("run: echo 1 > a", "run: echo 2 > a", "run: echo 3 > b")
+	reply := s.follow(s.plugin(s.rollbackTo(1, object{"files": true, "operation": "not a known one"})))
+	s.equal("restored", reply.Get("restored"), 2)
+	s.wantFiles("a=1")
+	s.wantPrompts("run: echo 1 > a")
+}
+
+func TestEditSendsTheNewPromptOnceAndNeverTheOld(t *testing.T) {
+	s := newStack(t)
+	s.turns("one", "old", "three")
+	s.equal("turn", s.follow(s.plugin(s.edit(2, "新的 <b>"))).Get("turn"), 2)
+	s.idle()
+	s.wantModelSaw("one", "新的 <b>")
+	s.turns("next")
+	s.wantModelSaw("one", "新的 <b>", "next")
+	s.equal("checkpoints", s.timeline().Get("turns.#.checkpoint").Array(), []string{"exact", "exact", "exact"})
+}
+
+func TestFirstPromptKeepsItsImages(t *testing.T) {
+	s := newStack(t)
+	s.send(dshtest.PromptArgs(s.session, "look", dshtest.Pixel))
+	s.idle()
+	s.follow(s.plugin(s.edit(1, "look again")))
+	s.idle()
+	s.wantModelSaw("look again")
+	s.equal("images sent", s.dsh.Model.LastRequest(s.session).Images, []int{1})
+	s.equal("sidebar", s.visible(), []string{s.session})
+
+	reply := s.follow(s.rpc("withdraw", s.here(object{"turn": 1})))
+	s.equal("draft", reply.Get("draft"), "look again")
+	s.equal("image", reply.Get("images.0.data"), dshtest.Pixel.Data)
+	s.wantPrompts()
+	s.equal("folder", s.row().Dir, s.dir)
+}
+
+func TestSuccessorKeepsTheCurrentSettings(t *testing.T) {
+	s := newStack(t)
+	s.turns("one", "two")
+	for _, call := range []struct {
+		method  string
+		request object
+	}{
+		{"session.rename", s.here(object{"title": "我的标题"})},
+		{"session.selectModel", s.here(object{"provider": dshtest.Provider, "model": dshtest.OtherModel})},
+		// Choosing elsewhere makes the first model the user's default again.
+		{"session.selectModel", object{"sessionId": s.newSession(), "provider": dshtest.Provider, "model": dshtest.DefaultModel}},
+	} {
+		_, err := s.dsh.Call(call.method, call.request)
+		s.must(err)
+	}
+	s.must(s.dsh.Slash(s.session, "/permission read-only"))
+	defaults := func() string {
+		data, err := os.ReadFile(filepath.Join(s.dsh.Home, "settings.yaml"))
+		s.must(err)
+		return string(data)
+	}
+	before := defaults()
+
+	s.follow(s.plugin(s.rollbackTo(1, object{})))
+	s.turns("run: echo no > a")
+	s.equal("title", s.row().Title, "我的标题")
+	s.equal("permission", s.row().Permission, "read-only")
+	s.equal("model", s.dsh.Model.LastRequest(s.session).Model, dshtest.OtherModel)
+	s.equal("settings.yaml", defaults(), before)
+	s.wantFiles("")
+}
+
+func TestUndoSurvivesARestartAndCanBeUndone(t *testing.T) {
+	s := newStack(t)
+	s.turns("run: echo 1 > a", "run: echo 2 > a")
+	rollback := s.follow(s.plugin(s.rollbackTo(1, object{"files": true}))).Get("undoId").Str
+	s.restart()
+	s.equal("last operation", s.timeline().Get("lastOperation.undoId"), rollback)
+
+	undo := s.follow(s.rpc("undo", object{"undoId": rollback})).Get("undoId").Str
+	s.wantPrompts("run: echo 1 > a", "run: echo 2 > a")
+	s.wantFiles("a=2")
+	s.refused(s.rpc("undo", object{"undoId": rollback}), "already-undone")
+
+	s.follow(s.rpc("undo", object{"undoId": undo}))
+	s.wantPrompts("run: echo 1 > a")
+	s.wantFiles("a=1")
+	s.equal("sidebar", s.visible(), []string{s.session})
+}
+
+func TestUndoOfAWithdrawReturnsToTheSource(t *testing.T) {
+	s := newStack(t)
+	s.turns("one", "run: mkdir out; printf x > out/result.bin")
+	source := s.session
+	s.wantPlan(s.rpc("preview", s.here(object{"turn": 2})), "out/result.bin:delete:turn")
+	undoID := s.follow(s.rpc("withdraw", s.here(object{"turn": 2}))).Get("undoId").Str
+	s.equal("sessions in the sidebar", len(s.visible()), 2)
+	s.wantFiles("")
+
+	s.follow(s.rpc("undo", object{"undoId": undoID}))
+	s.equal("sidebar", s.visible(), []string{source})
+	s.equal("session", s.session, source)
+	s.wantFiles("out/result.bin=x")
+}
+
+func TestUndoAsksBeforeDiscardingLaterWork(t *testing.T) {
+	s := newStack(t)
+	s.turns("one", "run: echo old > a")
+	undoID := s.follow(s.plugin(s.edit(2, "run: echo new > a"))).Get("undoId").Str
+	s.idle()
+	s.equal("confirmation for the edit's own turn", s.rpc("preview", object{"undoId": undoID}).Get("needsConfirmation"), false)
+	s.turns("run: echo later > b")
+
+	s.refused(s.rpc("undo", object{"undoId": undoID}), "needs-confirmation")
+	preview := s.rpc("preview", object{"undoId": undoID})
+	s.wantPlan(preview, "a:restore:turn b:delete:turn")
+	s.equal("turns that go", preview.Get("turns.#.turn").Array(), []int{2, 3})
+	undo := s.follow(s.rpc("undo", object{"undoId": undoID, "planId": preview.Get("planId").Str}))
+	s.wantFiles("a=old")
+
+	s.follow(s.rpc("undo", object{"undoId": undo.Get("undoId").Str}))
+	s.wantFiles("a=new b=later")
+	s.wantPrompts("one", "run: echo new > a", "run: echo later > b")
+}
+
+func TestVersions(t *testing.T) {
+	s := newStack(t)
+	s.turns("one", "run: echo A > a", "after A")
+	for _, text := range []string{"run: echo B > a", "run: echo C > c"} {
+		s.follow(s.plugin(s.edit(2, text)))
+		s.idle()
+	}
+	versions := s.timeline().Get("turns.1.versions")
+	s.equal("pager", []any{versions.Get("current"), versions.Get("ids.#")}, []int{2, 3})
+	ids := versions.Get("ids").Array()
+
+	s.follow(s.rpc("switch", s.here(object{"version": ids[0].Str, "scope": "both"})))
+	s.wantPrompts("one", "run: echo A > a", "after A")
+	s.wantFiles("a=A")
+	s.equal("pager", s.timeline().Get("turns.1.versions"), `{"ids":`+versions.Get("ids").Raw+`,"current":0}`)
+	s.refused(s.rpc("switch", s.here(object{"version": ids[0].Str})), "nothing-to-remove")
+
+	s.follow(s.rpc("switch", s.here(object{"version": ids[1].Str})))
+	s.wantPrompts("one", "run: echo B > a")
+	s.wantFiles("a=A")
+	s.follow(s.rpc("switch", s.here(object{"version": ids[2].Str, "scope": "both"})))
+	s.wantFiles("a=B c=C")
+
+	s.follow(s.plugin(s.rollbackTo(1, object{})))
+	s.equal("versions rolled past", s.timeline().Get("nextVersions.ids").Array(), []any{ids[0], ids[1], ids[2], ""})
+	s.equal("sidebar", s.visible(), []string{s.session})
+}
+
+func TestRefusals(t *testing.T) {
+	s := newStack(t)
+	s.turns("one", "subagent: echo 1 > a")
+	for code, reply := range map[string]object{
+		"session-not-found": {"sessionId": "../../etc", "atSeq": 1},
+		"turn-unavailable":  s.here(object{"atSeq": 1 << 40}),
+		"nothing-to-remove": s.rollbackTo(2, object{}),
+		"turn-not-found":    s.edit(3, "x"),
+		"invalid-args":      s.edit(1, " \n"),
+	} {
+		s.refused(s.plugin(reply), code)
+	}
+	s.refused(s.rpc("undo", object{"undoId": "../journal"}), "undo-not-found")
+	s.refused(s.rpc("switch", s.here(object{"version": "none"})), "version-not-found")
+	s.refused(s.rpc("withdraw", s.here(object{"turn": 2, "paths": []string{"../outside"}})), "invalid-args")
+	s.refused(s.rpc("withdraw", s.here(object{"turn": 2, "planId": "none"})), "plan-stale")
+
+	rows, err := s.dsh.Sessions()
+	s.must(err)
+	subagents := 0
+	for _, row := range rows {
+		if row.ParentID == s.session && row.Subagent {
+			subagents++
+			s.refused(s.rpc("withdraw", object{"sessionId": row.ID, "turn": 1}), "subagent-session")
+			s.equal("blocked", s.ok(s.rpc("timeline", object{"sessionId": row.ID})).Get("blocked"), "subagent-session")
+		}
+	}
+	s.equal("subagents", subagents, 1)
+
+	s.send(dshtest.PromptArgs(s.session, "hold: refusals"))
+	s.must(s.dsh.Model.WaitAsked("hold: refusals"))
+	s.equal("blocked", s.timeline().Get("blocked"), "agent-running")
+	s.refused(s.plugin(s.edit(1, "x")), "agent-running")
+	s.dsh.Model.Release("refusals")
+	s.idle()
+	s.equal("sidebar", s.visible(), []string{s.session})
+	s.wantFiles("a=1")
+}

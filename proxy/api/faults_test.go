@@ -1,0 +1,222 @@
+package api_test
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"dsh-rollback/proxy/dsh/dshtest"
+)
+
+func TestLostRepliesMakeNoDuplicates(t *testing.T) {
+	for _, lost := range []struct {
+		call string
+		turn int
+		want []string
+	}{
+		{"session.fork", 2, []string{"one", "new"}},
+		{"session.create", 1, []string{"new"}},
+		{"session.prompt", 2, []string{"one", "new"}},
+	} {
+		t.Run(lost.call, func(t *testing.T) {
+			s := newStack(t)
+			s.turns("one", "two")
+			s.tap.at(lost.call, func(forward func()) bool { forward(); return false })
+			s.follow(s.plugin(s.edit(lost.turn, "new")))
+			s.idle()
+			s.wantPrompts(lost.want...)
+			s.equal("sidebar", s.visible(), []string{s.session})
+		})
+	}
+}
+
+func TestAFailedStepLeavesThingsAsTheyWere(t *testing.T) {
+	s := newStack(t)
+	s.turns("run: echo 1 > a", "run: echo 2 > a")
+	s.must(s.dsh.Slash(s.session, "/permission read-only"))
+	for _, call := range []string{"session.fork", "commands.execute", "workspace.insertSessionBefore", "session.prompt"} {
+		s.tap.at(call, func(func()) bool { return false })
+		request := s.edit(2, "new")
+		request["files"] = true
+		s.refused(s.plugin(request), "unavailable")
+		s.wantFiles("a=2")
+		s.equal("sidebar after a failed "+call, s.visible(), []string{s.session})
+		s.equal("session", s.timeline().Get("sessionId"), s.session)
+	}
+}
+
+// The proxy is killed just before and just after each call that an edit makes to DSH.
+func TestKillAtEveryStep(t *testing.T) {
+	for _, turn := range []int{1, 2} {
+		t.Run(fmt.Sprint("turn ", turn), func(t *testing.T) {
+			s := newStack(t)
+			s.turns("run: echo 1 > a", "run: echo 2 > a; echo 2 > b")
+			outcomes := map[bool]int{}
+			for step, killed := 0, true; killed; step++ {
+				var completed bool
+				killed, completed = s.editKilledAt(turn, step)
+				if killed {
+					outcomes[completed]++
+				}
+			}
+			if outcomes[true] == 0 || outcomes[false] == 0 {
+				t.Errorf("want kills on both sides of the commit, got %v", outcomes)
+			}
+			t.Logf("%d kills were taken back and %d completed", outcomes[false], outcomes[true])
+		})
+	}
+}
+
+// editKilledAt checks that an interrupted edit is wholly before or wholly after, and leaves things as before.
+func (s *stack) editKilledAt(turn, step int) (killed, completed bool) {
+	s.t.Helper()
+	source, process := s.session, s.proxy.Process
+	var steps atomic.Int64
+	var calls sync.WaitGroup
+	var hit atomic.Bool
+	reach := func() bool {
+		if steps.Add(1) == int64(step)+1 {
+			hit.Store(true)
+			_ = process.Kill()
+		}
+		return !hit.Load()
+	}
+	s.tap.intercept(func(_ string, forward func()) bool {
+		calls.Add(1)
+		defer calls.Done()
+		if reach() {
+			forward()
+		}
+		return reach()
+	})
+	request := s.edit(turn, "new")
+	request["files"] = true
+	_, _, _ = s.tryPost("/api/conversation-rollback", encode(request))
+	s.tap.intercept(nil)
+	s.kill()
+	calls.Wait()
+	s.start()
+
+	// A rewind settles what is unfinished before it is refused.
+	s.rpc("withdraw", s.here(object{"turn": 99}))
+	s.follow(s.timeline())
+	s.idle()
+	s.equal("sidebar", s.visible(), []string{s.session})
+	if completed = s.session != source; completed {
+		s.wantPrompts(append([]string{"run: echo 1 > a"}[:turn-1], "new")...)
+		s.wantFiles([]string{"", "a=1"}[turn-1])
+		undoID := s.timeline().Get("lastOperation.undoId").Str
+		planID := s.ok(s.rpc("preview", object{"undoId": undoID})).Get("planId").Str
+		s.follow(s.rpc("undo", object{"undoId": undoID, "planId": planID}))
+	}
+	s.wantPrompts("run: echo 1 > a", "run: echo 2 > a; echo 2 > b")
+	s.wantFiles("a=2 b=2")
+	return hit.Load(), completed
+}
+
+func TestRecoverySparesWhatTheUserChangedMeanwhile(t *testing.T) {
+	s := newStack(t)
+	s.turns("run: echo 1 > a; echo 1 > b", "run: echo 2 > a; echo 2 > b")
+	process := s.proxy.Process
+	s.tap.at("session.fork", func(func()) bool { _ = process.Kill(); return false })
+	_, _, _ = s.tryPost("/rollback/rpc", rpcBody("withdraw", s.here(object{"turn": 2})))
+	s.kill()
+	s.tap.intercept(nil)
+	s.wantFiles("a=1 b=1")
+	s.write("b", "mine")
+
+	s.start()
+	s.eventually("the files to be put back", func() bool { return s.files() == "a=2 b=mine" })
+	s.equal("sidebar", s.visible(), []string{s.session})
+}
+
+func TestDSHKilledMidTurnAndMidRewind(t *testing.T) {
+	s := newStackOn(t, dshtest.New(t, dshtest.Options{}))
+	s.turns("run: echo 1 > a")
+	s.send(dshtest.PromptArgs(s.session, "run: echo 2 > a\nhold: never"))
+	s.eventually("the tool call", func() bool { return s.files() == "a=2" && s.dsh.Model.LastRequest(s.session).Step == 1 })
+	s.dsh.Kill()
+	s.refused(s.rpc("withdraw", s.here(object{"turn": 1})), "unavailable")
+	s.must(s.dsh.Restart())
+	s.turns("run: echo 3 > b")
+
+	s.tap.at("session.fork", func(func()) bool { s.dsh.Kill(); return false })
+	confirmed := func() object {
+		return s.here(object{"turn": 2, "planId": s.ok(s.rpc("preview", s.here(object{"turn": 2}))).Get("planId").Str})
+	}
+	s.refused(s.rpc("withdraw", confirmed()), "unavailable")
+	s.wantFiles("a=2 b=3")
+	s.tap.intercept(nil)
+	s.must(s.dsh.Restart())
+	s.follow(s.rpc("withdraw", confirmed()))
+	s.wantFiles("a=1")
+	s.wantPrompts("run: echo 1 > a")
+}
+
+func TestDroppedSocketsAreMended(t *testing.T) {
+	s := newStack(t)
+	s.turns("one")
+	s.tap.dropSockets()
+	s.turns("run: echo 1 > a")
+	s.equal("checkpoint", s.timeline().Get("turns.1.checkpoint"), "exact")
+	s.follow(s.rpc("withdraw", s.here(object{"turn": 2})))
+	s.wantFiles("")
+}
+
+// duringFork runs meanwhile while a rewind is between its files and its conversation.
+func (s *stack) duringFork(meanwhile func()) {
+	s.tap.at("session.fork", func(forward func()) bool {
+		s.tap.intercept(nil)
+		meanwhile()
+		forward()
+		return true
+	})
+}
+
+func TestOneOfTwoRewindsWins(t *testing.T) {
+	s := newStack(t)
+	other := s.newSession()
+	s.turns("one", "run: echo 1 > a")
+	var codes []string
+	s.duringFork(func() {
+		for _, session := range []string{s.session, other} {
+			_, reply, _ := s.tryPost("/rollback/rpc", rpcBody("withdraw", object{"sessionId": session, "turn": 2}))
+			codes = append(codes, reply.Get("code").Str)
+		}
+	})
+	confirmed := s.here(object{"turn": 2, "planId": s.rpc("preview", s.here(object{"turn": 2})).Get("planId").Str})
+	s.ok(s.rpc("withdraw", confirmed))
+	s.equal("the losers' codes", codes, []string{"agent-busy", "workspace-busy"})
+	s.refused(s.rpc("withdraw", confirmed), "plan-stale")
+	s.equal("sessions in the sidebar", len(s.visible()), 3)
+}
+
+func TestAPromptDuringARewindGoesToTheSuccessor(t *testing.T) {
+	s := newStack(t)
+	s.turns("one", "two")
+	var prompt sync.WaitGroup
+	path, body := s.dsh.Request("session.prompt", dshtest.PromptArgs(s.session, "meanwhile"))
+	s.duringFork(func() { prompt.Go(func() { _, _, _ = s.tryPost(path, body) }) })
+	s.follow(s.plugin(s.rollbackTo(1, object{})))
+	prompt.Wait()
+	s.idle()
+	s.wantModelSaw("one", "meanwhile")
+}
+
+func TestAPromptAtDSHsOwnURLStopsTheRewind(t *testing.T) {
+	s := newStack(t)
+	s.turns("one", "run: echo 1 > a")
+	s.duringFork(func() {
+		if err := s.dsh.Turn(s.session, "meanwhile"); err != nil {
+			t.Error(err)
+		}
+	})
+	s.refused(s.plugin(s.rollbackTo(1, object{"files": true})), "agent-busy")
+	s.wantFiles("a=1")
+	s.wantPrompts("one", "run: echo 1 > a", "meanwhile")
+	if !slices.Equal(s.visible(), []string{s.session}) {
+		t.Errorf("the sidebar shows %v", s.visible())
+	}
+}
