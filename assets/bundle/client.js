@@ -933,8 +933,9 @@ function lastRowAtTop(rows, scroller) {
 function place(row, scroller, offset) {
   const distance = offsetOf(row, scroller) - offset;
   if (Math.abs(distance) < 1) return;
+  const before = scroller.scrollTop;
   scroller.scrollTop += distance;
-  scroller.dispatchEvent(new Event("scroll"));
+  if (scroller.scrollTop !== before) scroller.dispatchEvent(new Event("scroll"));
 }
 function scrollToTop(row) {
   const scroller = conversationScroller();

@@ -25,9 +25,10 @@ export function lastRowAtTop(rows: HTMLElement[], scroller: HTMLElement): HTMLEl
 function place(row: HTMLElement, scroller: HTMLElement, offset: number): void {
   const distance = offsetOf(row, scroller) - offset
   if (Math.abs(distance) < 1) return
+  const before = scroller.scrollTop
   scroller.scrollTop += distance
   // Until DSH hears of the move, a streaming answer would pull the view back to the foot.
-  scroller.dispatchEvent(new Event('scroll'))
+  if (scroller.scrollTop !== before) scroller.dispatchEvent(new Event('scroll'))
 }
 
 export function scrollToTop(row: HTMLElement): void {
