@@ -1,0 +1,75 @@
+package checkpoint
+
+import (
+	"context"
+	"strings"
+
+	"dsh-rollback/proxy/checkpoint/linediff"
+	"dsh-rollback/proxy/checkpoint/tree"
+)
+
+const (
+	maxDiffSize = 4 << 20
+	// sniffSize is how far git looks for the NUL that makes a file binary.
+	sniffSize = 8000
+)
+
+// Hunk is a run of changed lines with their neighbours.
+type Hunk = linediff.Hunk
+
+// Diff shows one change.
+type Diff struct {
+	Added   int `json:"added"`
+	Removed int `json:"removed"`
+	// Summary stands in for the lines: binary, large, folder, symlink or mode.
+	Summary string `json:"summary,omitempty"`
+	Hunks   []Hunk `json:"hunks"`
+	// Truncated means that Hunks lacks lines, or the ends of long ones.
+	Truncated bool `json:"truncated"`
+}
+
+// Diff compares the two states of a change.
+func (w *Workspace) Diff(ctx context.Context, change Change) (Diff, error) {
+	diff := Diff{Summary: summarize(change.Old, change.New), Hunks: []Hunk{}}
+	if diff.Summary != "" {
+		return diff, nil
+	}
+	var texts [2]strings.Builder
+	err := w.Browse(ctx, func(content Content) error {
+		for i, entry := range []Entry{change.Old, change.New} {
+			if entry.Kind != tree.File {
+				continue
+			}
+			if err := content.Copy(&texts[i], entry); err != nil {
+				return err
+			}
+		}
+		return ctx.Err()
+	})
+	if err != nil {
+		return Diff{}, err
+	}
+	before, after := texts[0].String(), texts[1].String()
+	if isBinary(before) || isBinary(after) {
+		diff.Summary = "binary"
+		return diff, nil
+	}
+	lines := linediff.Compare(before, after)
+	return Diff{Added: lines.Added, Removed: lines.Removed, Hunks: append(diff.Hunks, lines.Hunks...), Truncated: lines.Truncated}, nil
+}
+
+func summarize(before, after Entry) string {
+	switch {
+	case before.Kind == after.Kind && (before.Kind == tree.Folder || before.Hash == after.Hash):
+		return "mode"
+	case before.Kind == tree.Folder || after.Kind == tree.Folder:
+		return "folder"
+	case before.Kind == tree.Symlink || after.Kind == tree.Symlink:
+		return "symlink"
+	case max(before.Size, after.Size) > maxDiffSize:
+		return "large"
+	}
+	return ""
+}
+
+func isBinary(text string) bool { return strings.Contains(text[:min(len(text), sniffSize)], "\x00") }

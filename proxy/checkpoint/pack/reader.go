@@ -1,0 +1,133 @@
+package pack
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"sync"
+)
+
+// Reader reads objects for the length of one operation. It is safe for
+// concurrent use, and keeps pack files open until it is closed.
+type Reader struct {
+	store *Store
+	mu    sync.Mutex
+	files map[packID]*os.File
+}
+
+// Reader catches up with what other processes wrote, and starts reading.
+func (s *Store) Reader() (*Reader, error) {
+	_, err := s.refresh()
+	return &Reader{store: s}, err
+}
+
+// Close closes the pack files. Later reads open them again.
+func (r *Reader) Close() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, file := range r.files {
+		_ = file.Close()
+	}
+	r.files = nil
+}
+
+// Has reports whether the index lists an object, without reading it.
+func (r *Reader) Has(hash Hash) bool { return r.store.has(hash) }
+
+// Get returns an object, checked against its hash. It may reuse room's memory.
+func (r *Reader) Get(room []byte, hash Hash) ([]byte, error) {
+	data, err := r.rebuild(room, hash)
+	if errors.Is(err, ErrMissing) {
+		// Another process may have just written or moved it.
+		if _, err := r.store.refresh(); err != nil {
+			return nil, err
+		}
+		return r.rebuild(room, hash)
+	}
+	return data, err
+}
+
+// Check reads an object's stored bytes and tests their checksums, which is
+// several times cheaper than Get. The caller holds the writers' lock.
+func (r *Reader) Check(hash Hash) error {
+	return r.pieces(hash, func(indexEntry, []byte) error { return nil })
+}
+
+func (r *Reader) rebuild(data []byte, hash Hash) ([]byte, error) {
+	var last indexEntry
+	err := r.pieces(hash, func(entry indexEntry, stored []byte) (err error) {
+		last = entry
+		if entry.base == (Hash{}) {
+			data, err = decompress(data, stored)
+		} else if stored, err = decompress(nil, stored); err == nil {
+			data, err = applyEdit(data, stored)
+		}
+		if err != nil {
+			return r.damaged(entry)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if Sum(data) != hash {
+		return nil, r.damaged(last)
+	}
+	return data, nil
+}
+
+// pieces visits an object's whole base first, then each edit.
+func (r *Reader) pieces(hash Hash, visit func(entry indexEntry, stored []byte) error) error {
+	chain := r.store.chain(nil, hash)
+	if chain == nil {
+		return fmt.Errorf("%w: object %.6x is not in the store", ErrMissing, hash)
+	}
+	room := scratch.Get().(*[]byte)
+	defer scratch.Put(room)
+	for _, entry := range slices.Backward(chain) {
+		if err := r.read(room, entry); err != nil {
+			return err
+		}
+		if err := visit(entry, *room); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Reader) read(into *[]byte, entry indexEntry) error {
+	file, err := r.open(entry.pack)
+	if err == nil {
+		*into = slices.Grow((*into)[:0], int(entry.length))[:entry.length]
+		_, err = file.ReadAt(*into, int64(entry.offset))
+	}
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, io.EOF) || err == nil && checksum(entry.hash, *into) != entry.checksum {
+		return r.damaged(entry)
+	}
+	return err
+}
+
+func (r *Reader) damaged(entry indexEntry) error {
+	r.store.forget(entry)
+	return fmt.Errorf("%w: object %.6x in pack %08x fails its checksum", ErrMissing, entry.hash, entry.pack)
+}
+
+func (r *Reader) open(id packID) (*os.File, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if file, ok := r.files[id]; ok {
+		return file, nil
+	}
+	file, err := os.Open(r.store.packPath(id))
+	if err != nil {
+		return nil, err
+	}
+	if r.files == nil {
+		r.files = map[packID]*os.File{}
+	}
+	r.files[id] = file
+	return file, nil
+}
