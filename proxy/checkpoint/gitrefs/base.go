@@ -1,0 +1,155 @@
+package gitrefs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"dsh-rollback/proxy/checkpoint"
+)
+
+// base is the commit that a turn builds on.
+type base struct {
+	commit string // "" in a repository without one
+	// files is what commit holds, at least at the paths that matter.
+	files listing
+	// stale lists the paths where it may differ from what the turn found.
+	stale []string
+	// tracked is sorted. carried has the untracked files that earlier turns wrote.
+	tracked []string
+	carried map[string]bool
+}
+
+// knows reports whether a path belongs in a commit whether or not the turn wrote it.
+func (b base) knows(path string) bool {
+	_, tracked := slices.BinarySearch(b.tracked, path)
+	return tracked || b.carried[path] || b.files[path] != blob{}
+}
+
+// A landmark is an earlier commit of ours, which mirrors a snapshot.
+type landmark struct {
+	commit string
+	// start is where its turn began. The commit descends from the HEAD of then.
+	start checkpoint.Snapshot
+	// changed lists the paths that have changed since the mirrored snapshot.
+	changed []string
+}
+
+// findBase goes on from an earlier turn's commit while HEAD stays, and starts
+// again from HEAD when it has moved. Either way an earlier commit tells where to
+// look, so that only a workspace's first turn reads all its files.
+func (b *builder) findBase(ctx context.Context, before checkpoint.Snapshot, published map[string]string, changed []string) (base, error) {
+	tracked, err := b.repo.Tracked(b.repo.Config())
+	if err != nil {
+		return base{}, err
+	}
+	nearest, err := b.nearestLandmark(ctx, before, published)
+	if err != nil {
+		return base{}, err
+	}
+	found := base{commit: before.Head.Commit, tracked: tracked}
+	suspects := nearest.changed
+	if nearest.commit != "" && nearest.start.Head.Commit == before.Head.Commit {
+		found.commit = nearest.commit
+	} else if nearest.commit != "" {
+		var moved []string
+		if moved, found.carried, err = b.followHead(ctx, nearest, before.Head.Commit); err != nil {
+			return base{}, err
+		}
+		suspects = append(suspects, moved...)
+	}
+
+	wanted := slices.Concat(suspects, changed)
+	listAll := found.commit != nearest.commit || nearest.commit == "" || b.stagedSince(nearest.start.Finished)
+	if listAll {
+		wanted = []string{cmp.Or(b.repo.prefix, ".")}
+	}
+	if found.files, err = b.shop.list(ctx, found.commit, wanted); err != nil {
+		return base{}, err
+	}
+	if listAll {
+		suspects = append(suspects, slices.DeleteFunc(slices.Clone(tracked), func(path string) bool { return found.files[path] != blob{} })...)
+	}
+	if nearest.commit == "" {
+		unlike, err := b.unlike(ctx, before, found.files)
+		if err != nil {
+			return base{}, err
+		}
+		suspects = append(suspects, unlike...)
+	}
+	found.stale = slices.DeleteFunc(suspects, func(path string) bool {
+		return !strings.HasPrefix(path, b.repo.prefix) || !found.knows(path)
+	})
+	return found, nil
+}
+
+// nearestLandmark picks, among the latest turns, the start or end that is most
+// like a snapshot. After a rewind that is where the files went back to, and so
+// the dropped turns stay out of the new line's log.
+func (b *builder) nearestLandmark(ctx context.Context, to checkpoint.Snapshot, published map[string]string) (nearest landmark, err error) {
+	const maxLandmarks = 40
+	spans, err := b.workspace.Spans()
+	if err != nil {
+		return nearest, err
+	}
+	seen := 0
+	for _, span := range slices.Backward(spans) {
+		commit := published[RefName(b.workspace, span)]
+		if commit == "" {
+			continue
+		}
+		for i, id := range []checkpoint.ID{span.After, span.Before} {
+			candidate, err := b.landmark(ctx, commit+strings.Repeat("^", i), span.Before, id, to.ID)
+			if errors.Is(err, checkpoint.ErrMissing) {
+				continue
+			}
+			if err != nil {
+				return nearest, err
+			}
+			if nearest.commit == "" || len(candidate.changed) < len(nearest.changed) {
+				nearest = candidate
+			}
+			if seen++; len(nearest.changed) == 0 || seen == maxLandmarks {
+				return nearest, nil
+			}
+		}
+	}
+	return nearest, nil
+}
+
+func (b *builder) landmark(ctx context.Context, commit string, start, mirrored, to checkpoint.ID) (landmark, error) {
+	snapshot, err := b.workspace.Snapshot(start)
+	if err != nil {
+		return landmark{}, err
+	}
+	changes, err := b.workspace.Changes(ctx, mirrored, to)
+	return landmark{commit, snapshot, b.pathsOf(changes)}, err
+}
+
+// followHead lists where a new HEAD differs from a landmark, and which files the
+// landmark added to the HEAD of its own time.
+func (b *builder) followHead(ctx context.Context, from landmark, head string) (moved []string, added map[string]bool, err error) {
+	emptyTree := b.objectID("tree", nil)
+	toHead, err := b.shop.differences(ctx, from.commit, cmp.Or(head, emptyTree))
+	if err != nil {
+		return nil, nil, err
+	}
+	fromOldHead, err := b.shop.differences(ctx, cmp.Or(from.start.Head.Commit, emptyTree), from.commit)
+	added = map[string]bool{}
+	for path, status := range fromOldHead {
+		added[path] = status == "A"
+	}
+	return slices.Collect(maps.Keys(toHead)), added, err
+}
+
+// stagedSince reports whether git may have begun to track a file since some time.
+func (b *builder) stagedSince(since time.Time) bool {
+	const coarsestClock = 2 * time.Second
+	info, err := os.Stat(b.repo.IndexPath())
+	return err == nil && info.ModTime().Add(coarsestClock).After(since)
+}

@@ -1,0 +1,150 @@
+package gitrefs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os/exec"
+	"slices"
+
+	"dsh-rollback/proxy/checkpoint"
+	"dsh-rollback/proxy/checkpoint/tree"
+)
+
+const outsideMessage = "changes outside turns"
+
+// builder makes the commit of one turn. Its paths start at the top of the work tree.
+type builder struct {
+	settings
+	workspace *checkpoint.Workspace
+	content   checkpoint.Content
+	repo      *repository
+	shop      *workshop
+	// filtered collects the paths that have a filter attribute.
+	filtered map[string]bool
+}
+
+// Commit publishes a turn and waits for it. Outside a repository it does
+// nothing. Without git it fails with exec.ErrNotFound.
+func Commit(ctx context.Context, workspace *checkpoint.Workspace, span checkpoint.Span, seq int64) error {
+	if _, err := exec.LookPath("git"); err != nil {
+		return err
+	}
+	repo, err := openRepository(workspace)
+	if errors.Is(err, errNoRepository) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	defer repo.root.Close()
+	published, err := repo.refs.list(ctx, refFolder(workspace))
+	if err != nil || published[RefName(workspace, span)] != "" {
+		return err
+	}
+	b := &builder{workspace: workspace, repo: repo, filtered: map[string]bool{}}
+	if b.settings, err = readSettings(ctx, repo); err != nil {
+		return err
+	}
+	if b.shop, err = openWorkshop(workspace, repo, b.sha256); err != nil {
+		return err
+	}
+	defer b.shop.close()
+	b.shop.options = b.options
+
+	var commit string
+	err = workspace.Browse(ctx, func(content checkpoint.Content) (err error) {
+		b.content = content
+		commit, err = b.build(ctx, span, published, fmt.Sprint("rollback checkpoint ", seq))
+		return err
+	})
+	if err == nil {
+		err = b.shop.deliver(ctx, repo)
+	}
+	if err != nil {
+		return err
+	}
+	return repo.refs.set(ctx, RefName(workspace, span), commit)
+}
+
+// build makes the turn's commit, on a parent that holds the files as the turn
+// found them. If there is no such commit yet, it makes that one first.
+func (b *builder) build(ctx context.Context, span checkpoint.Span, published map[string]string, message string) (string, error) {
+	before, err := b.workspace.Snapshot(span.Before)
+	if err != nil {
+		return "", err
+	}
+	after, err := b.workspace.Snapshot(span.After)
+	if err != nil {
+		return "", err
+	}
+	changes, err := b.workspace.Changes(ctx, before.ID, after.ID)
+	if err != nil {
+		return "", err
+	}
+	base, err := b.findBase(ctx, before, published, b.pathsOf(changes))
+	if err != nil {
+		return "", err
+	}
+	changed, err := b.admit(base, changes, before, after)
+	if err != nil {
+		return "", err
+	}
+	stale := slices.Compact(slices.Sorted(slices.Values(slices.Concat(base.stale, changed))))
+	outside, err := b.edits(ctx, before, stale, base.files)
+	if err != nil {
+		return "", err
+	}
+	maps.Copy(base.files, outside)
+	own, err := b.edits(ctx, after, changed, base.files)
+	if err != nil {
+		return "", err
+	}
+	drafts := []draft{{outsideMessage, span.Started, outside}, {message, span.Ended, own}}
+	// Even the first turn of an empty repository gets a parent to be compared with.
+	if len(outside) == 0 && base.commit != "" {
+		drafts = drafts[1:]
+	}
+	return b.shop.commit(ctx, base.commit, drafts)
+}
+
+func (b *builder) pathsOf(changes []checkpoint.Change) []string {
+	paths := make([]string, len(changes))
+	for i, change := range changes {
+		paths[i] = b.repo.prefix + change.RawPath
+	}
+	return paths
+}
+
+// admit lists those of a turn's changes that its commit shows. A file that git
+// does not know stays out if the turn deleted it, since there is no call to
+// publish what it held, or if it belongs to a repository further down.
+func (b *builder) admit(base base, changes []checkpoint.Change, before, after checkpoint.Snapshot) (paths []string, err error) {
+	for _, change := range changes {
+		path := b.repo.prefix + change.RawPath
+		admitted := base.knows(path)
+		if !admitted && change.New.HasContent() {
+			nested, err := b.isNested(change.RawPath, before, after)
+			if err != nil {
+				return nil, err
+			}
+			admitted = !nested
+		}
+		if admitted {
+			paths = append(paths, path)
+		}
+	}
+	return paths, nil
+}
+
+func (b *builder) isNested(rawPath string, snapshots ...checkpoint.Snapshot) (bool, error) {
+	for folder := range tree.Ancestors(rawPath) {
+		for _, snapshot := range snapshots {
+			if entry, err := b.content.Find(snapshot, folder+"/.git"); err != nil || entry.Kind != tree.Absent {
+				return true, err
+			}
+		}
+	}
+	return false, nil
+}

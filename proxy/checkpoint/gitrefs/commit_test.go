@@ -1,0 +1,188 @@
+package gitrefs
+
+import (
+	"os"
+	"testing"
+	"time"
+)
+
+const twoFiles = `git init -q; echo a >a; echo b >b; commit;`
+
+func TestTurnsWorkWithLogDiffAndCherryPick(t *testing.T) {
+	for name, setup := range map[string]string{"sha1": twoFiles, "sha256": `git init -q --object-format=sha256;` + twoFiles} {
+		t.Run(name, func(t *testing.T) {
+			s := newScene(t, ".", setup)
+			first := s.turn(`echo one >>a; mkdir src; echo new >src/new`)
+			second := s.turn(`echo two >>b; chmod +x b; ln -s a link`)
+			idle := s.turn(`true`)
+			s.expectChanges(first, "M a A src/new")
+			s.expectChanges(second, "M b A link")
+			s.expectChanges(idle, "")
+			s.expectLog(idle, "rollback checkpoint 30, rollback checkpoint 20, rollback checkpoint 10, start,")
+			s.expect(`git fsck --strict 2>/dev/null; git reset -q --hard; git clean -qfd; git cherry-pick `+second+` >/dev/null
+				cat a b; readlink link; test -x b; ls`, "a b two a a b link")
+		})
+	}
+}
+
+func TestHandEditsStayOutOfATurnsCommit(t *testing.T) {
+	s := newScene(t, ".", twoFiles+`echo c >c; commit; echo dirty >>a; rm c; echo token >secret; echo draft >notes`)
+	first := s.turn(`echo one >>a`)
+	s.expectChanges(first, "M a")
+	s.expectChanges(first+"^", "M a D c")
+	s.expect("git diff -U0 "+first+"^! | tail -n +6", "+one")
+
+	s.sh(`echo hand >>b; echo more >>secret`)
+	second := s.turn(`echo two >>notes`)
+	s.expect("git diff --numstat "+second+"^!", "1 0 notes")
+	s.expect("git show "+second+":b", "b hand")
+	s.expectLog(second, "rollback checkpoint 20, changes outside turns, rollback checkpoint 10, changes outside turns, start, start,")
+	s.expectFiles(second, "a b notes")
+	s.expectNoObject("secret")
+
+	s.sh(`cp secret "$HOME/copy"`)
+	s.expectChanges(s.turn(`rm secret notes`), "D notes")
+	s.expectNoObject(`"$HOME/copy"`)
+}
+
+func TestContentComesFromTheCheckpoint(t *testing.T) {
+	s := newScene(t, ".", twoFiles)
+	span := s.record(`echo turn >a`)
+	s.sh(`echo later >a; echo later >b`)
+	ref := s.publish(span)
+	s.expect("git show "+ref+":a "+ref+":b", "turn b")
+}
+
+func TestAFileThatTheUserStagesEntersTheNextCommit(t *testing.T) {
+	s := newScene(t, ".", twoFiles+`echo c >c`)
+	past := time.Now().Add(-time.Hour)
+	s.check(os.Chtimes(s.top+"/.git/index", past, past))
+	s.turn(`echo one >>a`)
+	s.expectFiles(s.turn(`echo two >>a`), "a b")
+	s.sh(`git add c`)
+	s.expectFiles(s.turn(`echo three >>a`), "a b c")
+}
+
+func TestARewoundTurnLeavesTheLog(t *testing.T) {
+	s := newScene(t, ".", twoFiles)
+	s.turn(`echo one >>a`)
+	dropped := s.turn(`echo two >c; echo two >>b`)
+	s.sh(`rm c; echo b >b`)
+	s.expectLog(s.turn(`echo three >d`), "rollback checkpoint 30, rollback checkpoint 10, start,")
+	s.sh(`rm d; echo a >a`)
+	s.expectLog(s.turn(`echo four >e`), "rollback checkpoint 40, start,")
+	s.expectChanges(dropped, "M b A c")
+}
+
+func TestTurnsFollowHead(t *testing.T) {
+	s := newScene(t, ".", twoFiles+`echo key >env; commit`)
+	s.turn(`echo one >>a; echo one >>b; echo new >new`)
+	s.sh(`git rm -q --cached env; git add a; git commit -qm mine; echo secret >env`)
+	second := s.turn(`echo two >two; git add two; git commit -qm agent`)
+	s.expectLog(second, "rollback checkpoint 20, changes outside turns, mine, start, start,")
+	s.expectChanges(second+"^", "M b A new")
+	s.expectChanges(second, "A two")
+	s.expectNoObject("env")
+	third := s.turn(`rm new`)
+	s.expectChanges(third, "D new")
+	s.expect("git log -1 --format=%s "+third+"~2", "agent")
+}
+
+func TestRepositoryWithoutACommit(t *testing.T) {
+	s := newScene(t, ".", `git init -q; echo secret >secret`)
+	first := s.turn(`echo a >a`)
+	s.expectChanges(first, "A a")
+	s.expectFiles(s.turn(`echo b >b`), "a b")
+	s.expect(`git branch --list; ls .git/index 2>/dev/null || echo no index`, "no index")
+	s.sh(`git add a; git commit -qm first`)
+	s.expectFiles(s.turn(`echo c >c`), "a b c")
+}
+
+func TestLineEndsAreGitsOwn(t *testing.T) {
+	for name, rule := range map[string]string{
+		"autocrlf":        `git config core.autocrlf true`,
+		"global autocrlf": `git config --global core.autocrlf input`,
+		"text=auto":       `echo '* text=auto' >.gitattributes`,
+		"info/attributes": `echo '* text=auto' >.git/info/attributes`,
+		"user attributes": `mkdir -p ~/.config/git; echo '* text=auto' >~/.config/git/attributes`,
+		"none":            `true`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newScene(t, "sub", `git init -q; mkdir sub; printf 'x\r\n' >sub/committed-crlf; commit; `+rule+`
+				printf 'a\r\nb\r\n' >sub/a; cp sub/a sub/untouched; commit`)
+			ref := s.turn(`printf 'c\r\n' | tee -a a committed-crlf >new; printf '\0\r\n' >binary`)
+			s.expect("git diff --numstat "+ref+"^!", "1 0 sub/a - - sub/binary 1 0 sub/committed-crlf 1 0 sub/new")
+			s.expectLog(ref, "rollback checkpoint 10, start, start,")
+			s.expect("git add -A; git diff --cached --name-only "+ref, "")
+		})
+	}
+}
+
+func TestOddNamesAndKinds(t *testing.T) {
+	s := newScene(t, ".", twoFiles+`mkdir d; echo x >d/x; ln -s a link; commit`)
+	ref := s.turn(`rm -r a d link; mkdir a empty; echo x >a/x; echo d >d; echo plain >link; mv b B; : >zero
+		for name in 说明.md 'two words' -dash '"quoted\' ':(glob)*' "$(printf 'line\nbreak')"; do echo x >"./$name"; done`)
+	s.expect("git add -A; git diff --cached --name-only "+ref+"; git fsck --strict 2>/dev/null", "")
+}
+
+func TestManyFilesArriveAsAPack(t *testing.T) {
+	s := newScene(t, ".", twoFiles)
+	ref := s.turn(`for i in $(seq 500); do echo $i >a-name-long-enough-to-overflow-a-command-line-$i; done`)
+	s.expect("git diff --name-only "+ref+"^! | wc -l; git fsck --strict 2>/dev/null; git count-objects | cut -d' ' -f1", "500 4")
+}
+
+func TestLargeAndFilteredFilesStayOut(t *testing.T) {
+	s := newScene(t, ".", twoFiles+`git config filter.crypt.clean 'tr a-z n-za-m'; echo '*.key filter=crypt' >.gitattributes
+		echo plain >tracked.key; echo small >grows; commit`)
+	first := s.turn(`echo more >>tracked.key; echo fresh >new.key; head -c 11000000 /dev/zero | tee grows >big; echo one >>a`)
+	s.expectChanges(first, "M a")
+	s.expect("git show "+first+":tracked.key "+first+":grows", "cynva small")
+	s.expectChanges(s.turn(`rm .gitattributes; echo again >>tracked.key`), "D .gitattributes")
+	for _, path := range []string{"tracked.key", "new.key", "big"} {
+		s.expectNoObject(path)
+	}
+}
+
+func TestSubfolderKeepsTheRestOfTheRepository(t *testing.T) {
+	s := newScene(t, "app", twoFiles+`mkdir app; echo x >app/x; commit; echo outside >>a`)
+	first := s.turn(`echo one >>x`)
+	s.expectChanges(first, "M app/x")
+	s.expectLog(first, "rollback checkpoint 10, start, start,")
+	s.sh(`git commit -qm outside ../a`)
+	second := s.turn(`echo y >y`)
+	s.expectFiles(second, "a app/x app/y b")
+	s.expect("git show "+second+":a "+second+":app/x", "a outside x one")
+}
+
+const withSubmodule = `git init -q lib; (cd lib; echo l >l; commit); git init -q main; cd main; echo a >a; git submodule -q add ../lib lib; commit;`
+
+func TestInnerRepositoriesStayOut(t *testing.T) {
+	s := newScene(t, "main", withSubmodule+`git init -q nested; echo n >nested/n`)
+	ref := s.turn(`echo one | tee -a a lib/l lib/new nested/n; git init -q fresh; echo f >fresh/f`)
+	s.expectChanges(ref, "M a")
+	s.expectLog(ref, "rollback checkpoint 10, start,")
+	s.expect("git ls-tree "+ref+" lib | cut -c1-6", "160000")
+}
+
+func TestWorkspaceIsASubmoduleOrLinkedWorktree(t *testing.T) {
+	for _, dir := range []string{"main/lib", "linked"} {
+		t.Run(dir, func(t *testing.T) {
+			s := newScene(t, dir, withSubmodule+`git -C ../lib worktree add -q ../linked`)
+			ref := s.turn(`echo one >>l`)
+			s.expectChanges(ref, "M l")
+			s.expectLog(ref, "rollback checkpoint 10, start,")
+		})
+	}
+}
+
+func TestSparseCheckoutDeletesNothing(t *testing.T) {
+	s := newScene(t, ".", twoFiles+`mkdir in out; echo x >in/x; echo y >out/y; commit; git sparse-checkout set in`)
+	s.expectFiles(s.turn(`echo one >>in/x`), "a b in/x out/y")
+}
+
+func TestDiskWithoutModesOrLinks(t *testing.T) {
+	s := newScene(t, ".", twoFiles+`chmod +x a; ln -s a link; commit
+		git config core.fileMode false; git config core.symlinks false; chmod -x a; rm link; printf a >link`)
+	ref := s.turn(`echo one >>a; chmod +x b; printf b >link`)
+	s.expect("git ls-tree "+ref+" | cut -c1-6", "100755 100644 120000")
+}

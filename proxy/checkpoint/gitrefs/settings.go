@@ -1,0 +1,54 @@
+package gitrefs
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// settings is the part of the user's configuration that shapes a commit.
+type settings struct {
+	sha256, sparse bool
+	// fileMode and symlinks say whether the disk can hold such things.
+	fileMode, symlinks bool
+	// options give the workshop the user's way with line ends.
+	options []string
+}
+
+// readSettings is the one use of git on the user's repository. It only reads.
+func readSettings(ctx context.Context, repo *repository) (settings, error) {
+	output, err := runGit(ctx, "", environment("GIT_COMMON_DIR=", "GIT_WORK_TREE=", "GIT_CONFIG="), "",
+		[]string{"--no-pager", "--git-dir", repo.GitDir, "config", "--list", "-z"})
+	if err != nil {
+		return settings{}, err
+	}
+	home, _ := os.UserHomeDir()
+	home = cmp.Or(os.Getenv("HOME"), home)
+	values := map[string]string{
+		"core.filemode": "true", "core.symlinks": "true", "core.autocrlf": "false",
+		"core.attributesfile": filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git", "attributes"),
+	}
+	for _, record := range records(output) {
+		key, value, hasValue := strings.Cut(record, "\n")
+		if values[key] = value; !hasValue {
+			values[key] = "true"
+		}
+	}
+	isTrue := func(key string) bool {
+		return slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(values[key]))
+	}
+	attributes := values["core.attributesfile"]
+	if rest, ok := strings.CutPrefix(attributes, "~/"); ok {
+		attributes = filepath.Join(home, rest)
+	} else if attributes != "" && !filepath.IsAbs(attributes) {
+		attributes = filepath.Join(repo.WorkTree, attributes)
+	}
+	return settings{
+		sha256: values["extensions.objectformat"] == "sha256", sparse: isTrue("core.sparsecheckout"),
+		fileMode: isTrue("core.filemode"), symlinks: isTrue("core.symlinks"),
+		options: []string{"-c", "core.autocrlf=" + values["core.autocrlf"], "-c", "core.attributesFile=" + attributes},
+	}, nil
+}
