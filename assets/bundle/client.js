@@ -364,7 +364,9 @@ var init_drafts = __esm({
 
 // client/session/succession.ts
 function addToComposer(composer, draft) {
-  if (!isEmpty(draft)) composer?.write(joinDrafts(draft, composer.read()));
+  if (isEmpty(draft)) return;
+  if (!composer) throw new Error("DSH has no composer to put the message in");
+  composer.write(joinDrafts(draft, composer.read()));
 }
 function continueIn(from, to) {
   moves = moves.then(() => move(from, to)).catch((error) => reportFault("session", error));
@@ -479,7 +481,8 @@ function followTimeline() {
   };
   const subscriptions = [
     currentSession.subscribe(() => follow(currentSession.get())),
-    onConnected(refreshTimeline),
+    // Also when the socket is lost: the answer tells whether it is DSH or the proxy that has gone.
+    connection.subscribe(refreshTimeline),
     onEvent("timeline", ({ sessionId }) => {
       if (sessionId === follower?.sessionId) follower.refresh("latest");
     })
@@ -615,7 +618,8 @@ var init_problems = __esm({
       "settings-unavailable": "The settings file cannot be read.",
       "settings-failed": "The settings file cannot be written.",
       "checkpoint-failed": "Checkpoints are failing, so the files of new turns cannot be restored.",
-      recovered: "A rewind was interrupted, and has now been settled.",
+      "recovered-completed": "A rewind was interrupted, and has now been completed.",
+      "recovered-reverted": "A rewind was interrupted, and has been taken back.",
       unavailable: "DSH is not available.",
       offline: "dsh-rollback is not answering. Check that it is running.",
       unauthorized: "You are not signed in to DSH. Open the address that dsh-rollback printed.",
@@ -645,7 +649,8 @@ var init_problems = __esm({
       "settings-unavailable": "无法读取设置文件。",
       "settings-failed": "无法写入设置文件。",
       "checkpoint-failed": "检查点保存失败，新轮次的文件将无法恢复。",
-      recovered: "有一次回退曾被中断，现已处理完毕。",
+      "recovered-completed": "有一次回退曾被中断，现已完成。",
+      "recovered-reverted": "有一次回退曾被中断，现已复原。",
       unavailable: "DSH 当前不可用。",
       offline: "dsh-rollback 没有响应，请确认它正在运行。",
       unauthorized: "尚未登录 DSH，请打开 dsh-rollback 输出的地址。",
@@ -657,7 +662,6 @@ var init_problems = __esm({
       "settings-unavailable",
       "settings-failed",
       "checkpoint-failed",
-      "recovered",
       "unavailable",
       "internal"
     ]);
@@ -821,7 +825,11 @@ var init_status = __esm({
     mount2 = (scope) => {
       scope.onUnmount(onEvent("capture", (event) => capture.set(event.done ? void 0 : event)));
       scope.onUnmount(connection.subscribe(() => capture.set(void 0)));
-      scope.onUnmount(onEvent("notice", (event) => notice.set(event)));
+      scope.onUnmount(
+        onEvent("notice", ({ code, message, completed }) => {
+          notice.set({ code: code === "recovered" ? `recovered-${completed ? "completed" : "reverted"}` : code, message });
+        })
+      );
       scope.fill("dock", Status, -20);
     };
   }
@@ -1048,7 +1056,9 @@ function rescueOrphans() {
     if (edit.saving || edit.sessionId !== shown?.sessionId) continue;
     if (shown.turns.some((turn) => openingPrompt(turn)?.id === promptId)) continue;
     const text = edit.text.get();
-    if (text !== edit.original) addToComposer(composerOf(edit.sessionId), { text, files: [] });
+    const composer = composerOf(edit.sessionId);
+    if (!composer) continue;
+    if (text !== edit.original) addToComposer(composer, { text, files: [] });
     closeEditor(promptId);
   }
 }
@@ -1491,7 +1501,7 @@ var init_messages2 = __esm({
       previousVersion: "Previous version",
       nextVersion: "Next version",
       versionOf: (position, total) => `Version ${position} of ${total}`,
-      laterVersions: "This conversation has gone on from here before",
+      laterVersions: "Later turns are kept in another version",
       done: {
         edit: "Prompt edited",
         rollback: "Rolled back",
@@ -1546,7 +1556,7 @@ var init_messages2 = __esm({
       previousVersion: "上一个版本",
       nextVersion: "下一个版本",
       versionOf: (position, total) => `第 ${position} 个版本，共 ${total} 个`,
-      laterVersions: "此对话曾从这里继续过",
+      laterVersions: "之后的轮次保留在另一个版本中",
       done: { edit: "已编辑消息", rollback: "已回退", withdraw: "已撤回", switch: "已切换版本", undo: "已撤销" },
       doneFiles: (n) => `已恢复 ${n} 个文件`,
       undo: "撤销",
@@ -1572,6 +1582,14 @@ async function applyOutcome(rewind, scope, outcome) {
   } catch (error) {
     reportFault("composer", error);
   }
+  if (rewind.kind === "switch") revealVersion(rewind.version).catch((error) => reportFault("history", error));
+}
+async function revealVersion(version) {
+  const findTurn = () => timeline.get()?.turns.find(({ versions }) => versions?.ids[versions.current] === version);
+  const turn = await waitFor(findTurn, TIMELINE_TIMEOUT_MS);
+  const prompt = turn && openingPrompt(turn);
+  const row = prompt && await loadPromptRow(prompt.id);
+  if (row) scrollToTop(row);
 }
 function updateComposer(rewind, { sessionId, draft = "", images }) {
   if (rewind.kind === "edit" || rewind.kind === "rollback") return;
@@ -1583,17 +1601,21 @@ function updateComposer(rewind, { sessionId, draft = "", images }) {
   addToComposer(composer, returned.draft);
   if (currentSession.get() === sessionId) requestAnimationFrame(focusComposer);
 }
-var lastOutcome, returned;
+var TIMELINE_TIMEOUT_MS, lastOutcome, returned;
 var init_outcome = __esm({
   "client/rewind/outcome.ts"() {
     "use strict";
     init_composer();
     init_fault_bar();
+    init_history();
+    init_scroll();
     init_sessions();
     init_store();
+    init_wait();
     init_drafts();
     init_succession();
     init_timeline();
+    TIMELINE_TIMEOUT_MS = 5e3;
     lastOutcome = new Store(void 0);
   }
 });
@@ -2638,7 +2660,7 @@ var EXCERPT_LENGTH, VISIBLE_COLUMNS, LEAD_COLUMNS;
 var init_search = __esm({
   "client/outline/search.ts"() {
     "use strict";
-    EXCERPT_LENGTH = 160;
+    EXCERPT_LENGTH = 80;
     VISIBLE_COLUMNS = 34;
     LEAD_COLUMNS = 12;
   }
@@ -2674,7 +2696,9 @@ var init_Row = __esm({
       const loading = useSelection(jump, (pending) => pending?.entry.id === entry.id && !pending.failed);
       const { turn, time, changed } = entry.turn;
       const pieces = excerpt(entry, terms);
-      const facts = [t.time(time), entry.steer && t.steer, changed > 0 && t.files(changed)].filter(Boolean);
+      const when = t.time(time);
+      const select = () => onSelect({ terms, index });
+      const facts = [when, entry.steer && t.steer, changed > 0 && t.files(changed)].filter(Boolean);
       return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(
         "li",
         {
@@ -2686,8 +2710,8 @@ var init_Row = __esm({
           "data-selected": selected,
           onPointerEnter: () => setHovered(true),
           onPointerLeave: () => setHovered(false),
-          onPointerDown: () => onSelect(entry.id),
-          onFocus: () => onSelect(entry.id),
+          onPointerDown: select,
+          onFocus: select,
           children: [
             /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(
               "button",
@@ -2706,7 +2730,7 @@ var init_Row = __esm({
                       "#",
                       turn
                     ] }),
-                    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("time", { children: t.time(time) }),
+                    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("time", { children: when }),
                     entry.steer && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dsh-toc-badge", children: t.steer }),
                     changed > 0 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dsh-toc-files", children: t.files(changed) })
                   ] })
@@ -2750,7 +2774,7 @@ var init_use_windowed = __esm({
   "client/outline/use-windowed.ts"() {
     "use strict";
     import_react18 = require("react");
-    OVERSCAN = 3;
+    OVERSCAN = 2;
   }
 });
 
@@ -2760,12 +2784,15 @@ function focusSelectedRow(within) {
 }
 function Rows({ entries, terms, currentId, pointedId, maxHeight, onLeave }) {
   const t = useMessages(messages4);
-  const [selectedId, setSelectedId] = (0, import_react19.useState)();
+  const [selection, setSelection] = (0, import_react19.useState)();
   const indexOf = (id) => id === void 0 ? -1 : entries.findIndex((entry) => entry.id === id);
   const follow = terms.length === 0 ? indexOf(currentId) : -1;
-  const selected = Math.max(0, selectedId === void 0 ? follow : indexOf(selectedId));
+  const selected = selection?.terms === terms ? selection.index : Math.max(0, follow);
   const pointed = indexOf(pointedId);
   const { ref, onScroll, reveal, start, end } = useWindowed({ count: entries.length, itemHeight: ROW_HEIGHT, maxHeight, follow });
+  (0, import_react19.useLayoutEffect)(() => {
+    if (terms.length > 0) reveal(0);
+  }, [terms, reveal]);
   (0, import_react19.useLayoutEffect)(() => {
     if (pointed >= 0) reveal(pointed);
   }, [pointed, reveal]);
@@ -2781,7 +2808,7 @@ function Rows({ entries, terms, currentId, pointedId, maxHeight, onLeave }) {
     }
     const next = Math.max(0, Math.min(entries.length - 1, selected + step));
     (0, import_react_dom4.flushSync)(() => {
-      setSelectedId(entries[next]?.id);
+      setSelection({ terms, index: next });
       reveal(next);
     });
     focusSelectedRow(ref.current);
@@ -2800,9 +2827,9 @@ function Rows({ entries, terms, currentId, pointedId, maxHeight, onLeave }) {
         current: entry.id === currentId,
         pointed: index === pointed,
         selected: index === selected,
-        onSelect: setSelectedId
+        onSelect: setSelection
       },
-      entry.id
+      index
     );
   }) }) });
 }
@@ -2892,7 +2919,7 @@ function Card({ entries, query, width, onClose, ...rows }) {
       ),
       /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { role: "status", children: loaded && tally })
     ] }),
-    matches.length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Rows, { entries: matches, terms, onLeave: focusField, ...rows }, sought) : loaded && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("p", { className: "dsh-toc-empty", children: entries.length > 0 ? t.noMatch : t.empty }),
+    matches.length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Rows, { entries: matches, terms, onLeave: focusField, ...rows }) : loaded && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("p", { className: "dsh-toc-empty", children: entries.length > 0 ? t.noMatch : t.empty }),
     /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(News, {})
   ] });
 }

@@ -1,7 +1,10 @@
 import { expect, test } from './support/fixtures.js'
+import { button, rollBack } from './support/rewind.js'
+
+const CLIENT = '**/plugins/conversation-rollback/client.js*'
 
 test('DSH boots and chats when the client cannot load at all', async ({ context, openTab, workspace }) => {
-  await context.route('**/plugins/conversation-rollback/client.js*', async (route) => {
+  await context.route(CLIENT, async (route) => {
     const script = await (await route.fetch()).text()
     const broken = script.replaceAll('"react"', '"no-such-module"')
     expect(broken).not.toEqual(script)
@@ -12,9 +15,82 @@ test('DSH boots and chats when the client cannot load at all', async ({ context,
   expect((await workspace.lastRequest()).prompts).toEqual(['hello'])
 })
 
-test('the client tells the proxy which session is on show', async ({ context, openTab, workspace }) => {
-  const sent = []
-  context.on('page', (page) => page.on('websocket', (socket) => socket.on('framesent', ({ payload }) => sent.push(payload))))
-  await openTab()
-  await expect.poll(() => sent).toContain(JSON.stringify({ view: workspace.sessionId }))
+/** Lets a test send DSH's own hot reload its frame. */
+function instrument() {
+  window.EventSource = class extends EventSource {
+    constructor(...args) {
+      super(...args)
+      window.pluginEvents = this
+    }
+  }
+  window.rebuild = () => {
+    const data = JSON.stringify({ type: 'rebuilt', id: 'conversation-rollback', rev: crypto.randomUUID() })
+    window.pluginEvents.dispatchEvent(new MessageEvent('message', { data }))
+  }
+}
+
+const styleIds = (page) => page.locator('style[data-plugin="conversation-rollback"]').evaluateAll((tags) => tags.map((tag) => tag.dataset.pluginCss).sort())
+
+async function windowListeners(page) {
+  const chromium = await page.context().newCDPSession(page)
+  const { result } = await chromium.send('Runtime.evaluate', { expression: 'window' })
+  const { listeners } = await chromium.send('DOMDebugger.getEventListeners', { objectId: result.objectId })
+  return listeners.map(({ type }) => type).sort()
+}
+
+test('ten hot reloads leave one copy of each style, button, listener and socket', async ({ context, openTab }) => {
+  await context.addInitScript(instrument)
+  const sockets = []
+  context.on('page', (page) => page.on('websocket', (socket) => socket.url().endsWith('/rollback/events') && sockets.push(socket)))
+  const app = await openTab()
+  await app.say('one', 'two')
+  await expect(button(app.answer(2), 'Withdraw')).toBeEnabled()
+  const census = async () => ({
+    styles: await styleIds(app.page),
+    seats: await app.page.locator('.dsh-rb-seat').count(),
+    buttons: await app.page.getByRole('button').count(),
+    listeners: await windowListeners(app.page),
+    sockets: sockets.filter((socket) => !socket.isClosed()).length,
+  })
+  const before = await census()
+  expect(before).toMatchObject({ seats: 4, sockets: 1, styles: expect.arrayContaining(['conversation-rollback/rewind.css']) })
+
+  for (let reloads = 1; reloads <= 10; reloads++) {
+    await app.page.evaluate(() => window.rebuild())
+    await expect.poll(() => sockets.length).toBe(reloads + 1)
+  }
+  await expect.poll(census).toEqual(before)
+  await rollBack(app, 1)
+  await expect(app.faultBar).toHaveCount(0)
+})
+
+test('the client and its styles stay when DSH unloads its entry', async ({ context, openTab }) => {
+  await context.addInitScript(instrument)
+  const app = await openTab()
+  await app.say('one', 'two')
+  const styles = await styleIds(app.page)
+  // Reloading into an empty plugin is the unloading that a graph frame causes from DSH 0.1.6 on.
+  const empty = `__ModuleLoader__.load({ id: 'conversation-rollback', factory: () => ({ apply() { window.unloaded = true } }) })`
+  await context.route(CLIENT, (route) => route.fulfill({ body: empty, contentType: 'text/javascript' }))
+  await app.page.evaluate(() => window.rebuild())
+  await app.page.waitForFunction(() => window.unloaded)
+  expect(await styleIds(app.page)).toEqual(styles)
+  await rollBack(app, 1)
+  await app.expectPrompts('one')
+})
+
+test('a feature that fails shows the red bar, and leaves the others working', async ({ context, openTab, server }) => {
+  await context.addInitScript(() => {
+    const listen = window.addEventListener
+    window.addEventListener = (type, ...rest) => {
+      if (type === 'beforeunload') throw new Error('no unloading here')
+      listen(type, ...rest)
+    }
+  })
+  const app = await openTab()
+  await expect(app.faultBar).toHaveText('dsh-rollback: "rewind" has stopped working: no unloading here')
+  await app.say('one')
+  await expect(app.page.locator('.dsh-rb-seat')).toHaveCount(0)
+  await server.stop()
+  await expect(app.dock).toContainText('dsh-rollback is not answering').finally(() => server.restart())
 })

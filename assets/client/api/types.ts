@@ -109,4 +109,4 @@ export type ProxyEvent =
   | { type: 'replaced'; from: string; to: string }
   | { type: 'capture'; sessionId: string; files: number; done: boolean }
   | { type: 'settings' }
-  | ({ type: 'notice' } & Problem)
+  | ({ type: 'notice'; completed?: boolean } & Problem)

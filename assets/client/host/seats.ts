@@ -72,7 +72,13 @@ export function coverRow(row: HTMLElement, cover: HTMLElement): () => void {
   cover.className = 'dsh-rb-cover'
   row.append(cover)
   row.toggleAttribute('data-dsh-rb-covered', true)
+  // DSH sticks to the foot of the conversation, which would push a growing cover out at the top.
+  const observer = new ResizeObserver(() => {
+    if (cover.contains(document.activeElement)) scrollClearOfComposer(cover)
+  })
+  observer.observe(cover)
   return () => {
+    observer.disconnect()
     cover.remove()
     row.toggleAttribute('data-dsh-rb-covered', false)
   }

@@ -3,14 +3,12 @@ import { createPortal } from 'react-dom'
 import type { Prompt } from '../api/types'
 import { useMessages } from '../host/locale'
 import { coverRow, scrollClearOfComposer } from '../host/seats'
-import { isComposing } from '../lib/keys'
+import { isComposing, MODIFIER } from '../lib/keys'
 import { useStore } from '../lib/store'
 import { closeEditor, saveEdit, type Edit } from './edits'
 import { messages } from './messages'
 import { Review } from './review'
 import { ReviewForm } from './ReviewForm'
-
-const MODIFIER = navigator.userAgent.includes('Mac') ? '⌘' : 'Ctrl'
 
 interface Props {
   row: HTMLElement
@@ -44,7 +42,9 @@ export function Editor({ row, sessionId, turn, prompt, edit }: Props) {
     if (ready) void saveEdit(prompt.id, edit, review)
   }
   const cancel = () => {
-    if (!sending) closeEditor(prompt.id)
+    if (sending) return
+    closeEditor(prompt.id)
+    requestAnimationFrame(() => edit.opener.focus({ preventScroll: true }))
   }
   const onKeyDown = (event: KeyboardEvent) => {
     if (isComposing(event.nativeEvent)) return

@@ -13,6 +13,7 @@ export interface Edit {
   sessionId: string
   original: string
   text: Store<string>
+  opener: HTMLElement
   saving: boolean
   /** Whether the editor has yet to come into view and take the focus. */
   summoned: Store<boolean>
@@ -21,13 +22,14 @@ export interface Edit {
 /** By the prompt's id, which a successor inherits. */
 export const edits = new Store<ReadonlyMap<string, Edit>>(new Map())
 
-export function openEditor(sessionId: string, turn: Turn): void {
+export function openEditor(sessionId: string, turn: Turn, opener: HTMLElement): void {
   const prompt = openingPrompt(turn)
   if (!prompt) return
   const edit = edits.get().get(prompt.id) ?? {
     sessionId,
     original: prompt.text,
     text: new Store(prompt.text),
+    opener,
     saving: false,
     summoned: new Store(false),
   }
@@ -55,7 +57,9 @@ function rescueOrphans(): void {
     if (edit.saving || edit.sessionId !== shown?.sessionId) continue
     if (shown.turns.some((turn) => openingPrompt(turn)?.id === promptId)) continue
     const text = edit.text.get()
-    if (text !== edit.original) addToComposer(composerOf(edit.sessionId), { text, files: [] })
+    const composer = composerOf(edit.sessionId)
+    if (!composer) continue
+    if (text !== edit.original) addToComposer(composer, { text, files: [] })
     closeEditor(promptId)
   }
 }

@@ -32,7 +32,7 @@ const en = {
   filesStay: (n: number) => `These turns changed ${count(n, 'file')}. Tick to restore ${n === 1 ? 'it' : 'them'} too`,
   filesDiffer: (n: number) => `That version differs in ${count(n, 'file')}. Tick to restore ${n === 1 ? 'it' : 'them'} too`,
   filesUntouched: 'Stay as they are',
-  overwrites: (n: number) => `${count(n, 'ticked file')} also changed by hand or in another session. Undo brings that work back.`,
+  overwrites: (n: number) => `This replaces other work in ${count(n, 'file')}, done by hand or in another session.`,
   late: 'The checkpoint was taken late, so it may already hold some of these changes.',
   headMoved: "Git's HEAD has moved since. It stays where it is, so restored files may show as uncommitted changes.",
   skipped: (n: number) => `${count(n, 'path')} out of scope, left alone`,
@@ -51,7 +51,7 @@ const en = {
   previousVersion: 'Previous version',
   nextVersion: 'Next version',
   versionOf: (position: number, total: number) => `Version ${position} of ${total}`,
-  laterVersions: 'This conversation has gone on from here before',
+  laterVersions: 'Later turns are kept in another version',
 
   done: {
     edit: 'Prompt edited',
@@ -99,7 +99,7 @@ const zh: typeof en = {
   filesStay: (n) => `这些轮次改动了 ${n} 个文件，勾选可一并恢复`,
   filesDiffer: (n) => `该版本有 ${n} 个文件不同，勾选可一并恢复`,
   filesUntouched: '保持不变',
-  overwrites: (n) => `已勾选的文件中有 ${n} 个还被手动或其他会话修改过，撤销即可找回这些修改。`,
+  overwrites: (n) => `这将覆盖 ${n} 个文件中手动或其他会话所做的修改。`,
   late: '检查点保存得较晚，其中可能已包含部分改动。',
   headMoved: 'Git 的 HEAD 此后已移动。它将保持不变，因此恢复的文件可能显示为未提交的改动。',
   skipped: (n) => `${n} 个路径不在范围内，保持不变`,
@@ -112,7 +112,7 @@ const zh: typeof en = {
   previousVersion: '上一个版本',
   nextVersion: '下一个版本',
   versionOf: (position, total) => `第 ${position} 个版本，共 ${total} 个`,
-  laterVersions: '此对话曾从这里继续过',
+  laterVersions: '之后的轮次保留在另一个版本中',
 
   done: { edit: '已编辑消息', rollback: '已回退', withdraw: '已撤回', switch: '已切换版本', undo: '已撤销' },
   doneFiles: (n) => `已恢复 ${n} 个文件`,

@@ -1,12 +1,17 @@
 import type { Outcome, Scope } from '../api/types'
 import { composerOf, focusComposer, type Draft } from '../host/composer'
 import { reportFault } from '../host/fault-bar'
+import { loadPromptRow } from '../host/history'
+import { scrollToTop } from '../host/scroll'
 import { currentSession } from '../host/sessions'
 import { Store } from '../lib/store'
+import { waitFor } from '../lib/wait'
 import { draftOf, withoutDraft } from '../session/drafts'
 import { addToComposer, continueIn } from '../session/succession'
-import { refreshTimeline } from '../session/timeline'
+import { openingPrompt, refreshTimeline, timeline } from '../session/timeline'
 import type { Rewind } from './rewind'
+
+const TIMELINE_TIMEOUT_MS = 5000
 
 /** What this tab knows of its last operation beyond what the timeline says. */
 export const lastOutcome = new Store<{ undoId: string; restored: number; scope: Scope } | undefined>(undefined)
@@ -27,6 +32,16 @@ export async function applyOutcome(rewind: Rewind, scope: Scope, outcome: Outcom
   } catch (error) {
     reportFault('composer', error)
   }
+  if (rewind.kind === 'switch') revealVersion(rewind.version).catch((error: unknown) => reportFault('history', error))
+}
+
+/** DSH opens a session at its foot, which would take the pager out of sight. */
+async function revealVersion(version: string): Promise<void> {
+  const findTurn = () => timeline.get()?.turns.find(({ versions }) => versions?.ids[versions.current] === version)
+  const turn = await waitFor(findTurn, TIMELINE_TIMEOUT_MS)
+  const prompt = turn && openingPrompt(turn)
+  const row = prompt && (await loadPromptRow(prompt.id))
+  if (row) scrollToTop(row)
 }
 
 function updateComposer(rewind: Rewind, { sessionId, draft = '', images }: Outcome): void {

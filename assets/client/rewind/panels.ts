@@ -74,6 +74,6 @@ export function startAction(action: TurnAction, subject: Turn, anchor: HTMLEleme
   const next = shown.turns.find((later) => later.turn > turn)
   if (action === 'changes') panel.set(panel.get()?.anchor === anchor ? undefined : { anchor, changesOf: { sessionId, turn } })
   else if (action === 'withdraw') press({ kind: 'withdraw', sessionId, turn }, anchor)
-  else if (action === 'edit') openEditor(sessionId, subject)
+  else if (action === 'edit') openEditor(sessionId, subject, anchor)
   else if (next && endSeq !== undefined) press({ kind: 'rollback', sessionId, turn: next.turn, keptTurn: turn, atSeq: endSeq }, anchor)
 }

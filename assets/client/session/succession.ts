@@ -18,7 +18,9 @@ currentSession.subscribe(() => {
 const isOn = (sessionId: string) => (currentSession.get() ?? lastShown) === sessionId
 
 export function addToComposer(composer: Composer | undefined, draft: Draft): void {
-  if (!isEmpty(draft)) composer?.write(joinDrafts(draft, composer.read()))
+  if (isEmpty(draft)) return
+  if (!composer) throw new Error('DSH has no composer to put the message in')
+  composer.write(joinDrafts(draft, composer.read()))
 }
 
 /**

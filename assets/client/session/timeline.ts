@@ -1,5 +1,5 @@
 import { api, problemOf } from '../api/client'
-import { onConnected, onEvent } from '../api/events'
+import { connection, onEvent } from '../api/events'
 import type { Problem, Prompt, Timeline, Turn } from '../api/types'
 import { currentSession } from '../host/sessions'
 import { Store } from '../lib/store'
@@ -103,7 +103,8 @@ export function followTimeline(): () => void {
   }
   const subscriptions = [
     currentSession.subscribe(() => follow(currentSession.get())),
-    onConnected(refreshTimeline),
+    // Also when the socket is lost: the answer tells whether it is DSH or the proxy that has gone.
+    connection.subscribe(refreshTimeline),
     onEvent('timeline', ({ sessionId }) => {
       if (sessionId === follower?.sessionId) follower.refresh('latest')
     }),

@@ -62,6 +62,10 @@ function Status({ sessionId }: SlotProps) {
 export const mount: Feature = (scope) => {
   scope.onUnmount(onEvent('capture', (event) => capture.set(event.done ? undefined : event)))
   scope.onUnmount(connection.subscribe(() => capture.set(undefined)))
-  scope.onUnmount(onEvent('notice', (event) => notice.set(event)))
+  scope.onUnmount(
+    onEvent('notice', ({ code, message, completed }) => {
+      notice.set({ code: code === 'recovered' ? `recovered-${completed ? 'completed' : 'reverted'}` : code, message })
+    }),
+  )
   scope.fill('dock', Status, -20)
 }
