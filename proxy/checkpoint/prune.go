@@ -51,6 +51,7 @@ func (s *Store) Prune(ctx context.Context, retention Retention) (report PruneRep
 	if err != nil {
 		return report, err
 	}
+	s.sweepTemp()
 	now := time.Now()
 	p := policy{expired: now.Add(-cmp.Or(retention.MaxAge, DefaultMaxAge)), recent: now.Add(-gracePeriod), slack: packSlack}
 	if retention.IncludeRecent {
@@ -199,8 +200,10 @@ func (w *Workspace) prune(ctx context.Context, p policy, report *PruneReport) er
 	}
 	return w.write(ctx, func() error {
 		var kept survivors
+		var wasEmpty bool
 		// The ledger goes first: a crash then leaves garbage, never a hollow snapshot.
 		err := l.update(func() error {
+			wasEmpty = l.isAll(survivors{})
 			if kept = l.survivors(p); l.isAll(kept) {
 				return nil
 			}
@@ -214,7 +217,8 @@ func (w *Workspace) prune(ctx context.Context, p policy, report *PruneReport) er
 		if err != nil {
 			return err
 		}
-		if len(kept.snapshots)+len(kept.spans) == 0 {
+		// An emptied workspace stays listed until the next prune, so that its git refs are found.
+		if wasEmpty {
 			return w.removeIf(func() bool { return len(l.spans) == 0 })
 		}
 		return w.sweep(ctx, kept, p.slack)

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -90,9 +91,11 @@ func (sc scope) withRules(patterns []byte) scope {
 	if len(patterns) == 0 {
 		return sc
 	}
-	added := &rules{outer: sc.rules, patterns: sc.fold(string(patterns)), folder: sc.path}
-	outer := sc.rulesID()
-	added.id = pack.Sum(append(outer[:], sc.fold("Case\x00")+added.folder+"\x00"+added.patterns...))
+	added := &rules{outer: sc.rules, patterns: string(patterns), folder: sc.path}
+	if sc.foldCase {
+		added.patterns = strings.ReplaceAll(lowerASCII(added.patterns), "[:upper:]", "[:lower:]")
+	}
+	added.id = pack.Sum(fmt.Appendf(nil, "%x %t %q %s", sc.rulesID(), sc.foldCase, added.folder, added.patterns))
 	added.matcher = sync.OnceValue(func() *gitignore.Matcher {
 		matcher := gitignore.New("")
 		added.addTo(matcher)

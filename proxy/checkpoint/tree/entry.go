@@ -95,7 +95,7 @@ func Decode(data []byte) ([]Child, error) {
 			child.Size = fields.UpTo(math.MaxInt64)
 			fields.Raw(child.Hash[:])
 		}
-		if child.Name <= previous || child.Kind == Absent || !isSafe(child) {
+		if child.Name <= previous || child.Kind == Absent || (child.Kind == Unknown) != (child.Reason != 0) || !isSafe(child) {
 			fields.Fail()
 		}
 		children, previous = append(children, child), child.Name

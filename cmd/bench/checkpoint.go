@@ -1,0 +1,282 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"dsh-rollback/proxy/checkpoint"
+)
+
+var (
+	chosenTrees = flag.String("trees", "tiny,medium,go,linux,binaries,dsh", "the `trees` of the checkpoint group")
+	withLinks   = flag.Bool("links", true, "show hard-link snapshots in the checkpoint group, which takes minutes")
+)
+
+func init() {
+	groups["checkpoint"] = group{"the checkpoint engine beside shadow git and hard links", func(ctx context.Context, b *bench) error {
+		var failures []error
+		for name := range strings.SplitSeq(*chosenTrees, ",") {
+			i := slices.IndexFunc(sampleTrees, func(sample sampleTree) bool { return sample.name == name })
+			if i < 0 {
+				return fmt.Errorf("no tree %q", name)
+			}
+			dir := filepath.Join(b.dir, name)
+			if err := errors.Join(benchTree(ctx, sampleTrees[i], dir), os.RemoveAll(dir)); err != nil {
+				failures = append(failures, fmt.Errorf("%s: %w", name, err))
+			}
+		}
+		return errors.Join(failures...)
+	}}
+}
+
+// engine is a store with one workspace.
+type engine struct {
+	state, dir string
+	store      *checkpoint.Store
+	*checkpoint.Workspace
+	latest checkpoint.Snapshot
+	spans  int
+}
+
+func (e *engine) open() (err error) {
+	if e.store, err = checkpoint.Open(e.state, checkpoint.Options{}); err == nil {
+		e.Workspace, err = e.store.Workspace(e.dir)
+	}
+	return err
+}
+
+func (e *engine) reset() error {
+	if e.store != nil {
+		_ = e.store.Close()
+	}
+	return errors.Join(os.RemoveAll(e.state), e.open())
+}
+
+func (e *engine) nextSpan() checkpoint.Span {
+	e.spans++
+	return checkpoint.Span{Key: strconv.Itoa(e.spans), Kind: checkpoint.KindTurn, Started: time.Now()}
+}
+
+// capture does what a prompt waits for: a snapshot, and the span that opens with it.
+func (e *engine) capture(ctx context.Context) (err error) {
+	if e.latest, err = e.Capture(ctx, nil); err != nil {
+		return err
+	}
+	span := e.nextSpan()
+	span.Before = e.latest.ID
+	return e.PutSpan(span)
+}
+
+func (e *engine) restore(ctx context.Context, plan *checkpoint.Plan) error {
+	paths := make([]string, len(plan.Files))
+	for i, file := range plan.Files {
+		paths[i] = file.Path
+	}
+	_, err := e.Restore(ctx, plan, paths, e.nextSpan())
+	return err
+}
+
+// treeBench has one workspace, which ours and the peers checkpoint in turn.
+type treeBench struct {
+	ours    *engine
+	git     shadowGit
+	links   *hardLinks
+	sources []string
+	edits   int
+}
+
+func benchTree(ctx context.Context, sample sampleTree, dir string) (err error) {
+	workspace := filepath.Join(dir, "workspace")
+	t := &treeBench{
+		ours:  &engine{state: filepath.Join(dir, "state"), dir: workspace},
+		git:   shadowGit{filepath.Join(dir, "git"), workspace},
+		links: &hardLinks{dir: filepath.Join(dir, "links"), workspace: workspace},
+	}
+	if err := os.MkdirAll(workspace, 0o700); err != nil {
+		return err
+	}
+	if err := sample.fill(ctx, workspace); err != nil {
+		return err
+	}
+	if t.sources, err = sourceFiles(workspace); err != nil {
+		return err
+	}
+	if err := errors.Join(t.ours.open(), t.ours.capture(ctx)); err != nil {
+		return err
+	}
+	defer func() { _ = t.ours.store.Close() }()
+	fmt.Printf(" %s: %s, %d files\n", sample.name, sample.about, t.ours.latest.Files)
+	for _, rows := range []func(context.Context) error{t.firstCheckpoint, t.oneFileChanged, t.restores, t.upkeep, t.memory} {
+		if err := rows(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// edit appends a line to n files spread over the tree.
+func (t *treeBench) edit(n int) error {
+	t.edits++
+	for i := range n {
+		file, err := os.OpenFile(t.sources[(t.edits*7919+i*len(t.sources)/n)%len(t.sources)], os.O_WRONLY|os.O_APPEND, 0)
+		if err != nil {
+			return err
+		}
+		_, err = fmt.Fprintln(file, "// edit", t.edits)
+		if err := errors.Join(err, file.Close()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// quiet writes out what earlier rounds left in memory, so that no subject pays for another's.
+func quiet(ctx context.Context) error {
+	_, err := execute(ctx, nil, "sync")
+	return err
+}
+
+// capturers are ours, git and hard links, each after its own preparation.
+func (t *treeBench) capturers(ctx context.Context, ours, git, links func() error) []subject {
+	subjects := []subject{
+		{"ours", ours, func() error { return t.ours.capture(ctx) }},
+		{"git", git, func() error { _, err := t.git.capture(ctx); return err }},
+	}
+	if *withLinks {
+		subjects = append(subjects, subject{"hard links", links, func() error { return t.links.capture(ctx) }})
+	}
+	return subjects
+}
+
+func (t *treeBench) diskUses(ctx context.Context) ([]figure, error) {
+	var figures []figure
+	for i, s := range t.capturers(ctx, nil, nil, nil) {
+		size, err := diskUse(ctx, []string{t.ours.state, t.git.dir, t.links.dir}[i])
+		if err != nil {
+			return nil, err
+		}
+		figures = append(figures, figure{s.name, size})
+	}
+	return figures, nil
+}
+
+func (t *treeBench) isLarge() bool { return t.ours.latest.Files > 50_000 }
+
+func (t *treeBench) firstCheckpoint(ctx context.Context) error {
+	rounds := 3
+	if t.isLarge() {
+		rounds = 1
+	}
+	err := compare("first checkpoint", rounds, t.capturers(ctx,
+		func() error { return errors.Join(t.ours.reset(), quiet(ctx)) },
+		func() error { return errors.Join(t.git.reset(ctx), quiet(ctx)) },
+		func() error { return errors.Join(t.links.reset(), quiet(ctx)) },
+	)...)
+	if err != nil {
+		return err
+	}
+	sizes, err := t.diskUses(ctx)
+	report("first checkpoint, disk", byteSize, sizes...)
+	return err
+}
+
+func (t *treeBench) oneFileChanged(ctx context.Context) error {
+	const rounds = 9
+	editOne := func() error { return t.edit(1) }
+	// Closing saves the stat cache, whose size is no cost of a turn.
+	if err := errors.Join(quiet(ctx), t.ours.store.Close(), t.ours.capture(ctx)); err != nil {
+		return err
+	}
+	before, err := t.diskUses(ctx)
+	if err != nil {
+		return err
+	}
+	if err := compare("one file changed", rounds, t.capturers(ctx, editOne, nil, nil)...); err != nil {
+		return err
+	}
+	after, err := t.diskUses(ctx)
+	for i := range after {
+		after[i].value = (after[i].value - before[i].value) / rounds
+	}
+	if report("one file changed, disk", byteSize, after...); err != nil {
+		return err
+	}
+	rest := func() error { return errors.Join(t.ours.store.Close(), editOne()) }
+	return compare("one file changed, after idling", rounds, t.capturers(ctx, rest, nil, nil)[:2]...)
+}
+
+func (t *treeBench) restores(ctx context.Context) error {
+	for _, n := range []int{10, 5000} {
+		if n <= len(t.sources) {
+			if err := t.restore(ctx, n); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// restore undoes a turn that edited n files, and was checkpointed at both ends.
+func (t *treeBench) restore(ctx context.Context, n int) error {
+	var request checkpoint.PlanRequest
+	var plan *checkpoint.Plan
+	var gitBefore string
+	afterEdit := func() error {
+		err := errors.Join(t.edit(n), quiet(ctx))
+		time.Sleep(time.Second) // Git trusts no time within the second of its index.
+		return err
+	}
+	turn := func() error {
+		err := t.ours.capture(ctx)
+		from := t.ours.latest.ID
+		err = errors.Join(err, afterEdit(), t.ours.capture(ctx))
+		request.Undo = []checkpoint.Interval{{From: from, To: t.ours.latest.ID}}
+		return err
+	}
+	preview := func() (err error) {
+		if plan, err = t.ours.Plan(ctx, request); err == nil && len(plan.Files) < n*9/10 {
+			return fmt.Errorf("the plan has %d files, not %d", len(plan.Files), n)
+		}
+		return err
+	}
+	restore := func() error { return t.ours.restore(ctx, plan) }
+	gitTurn := func() (err error) {
+		gitBefore, err = t.git.capture(ctx)
+		if err = errors.Join(err, afterEdit()); err == nil {
+			_, err = t.git.capture(ctx)
+		}
+		return errors.Join(err, quiet(ctx))
+	}
+	return compare(fmt.Sprintf("restore %d files, with rescue copy", n), 3,
+		subject{"ours", func() error { return errors.Join(turn(), preview()) }, restore},
+		subject{"git", gitTurn, func() error { return t.git.restore(ctx, gitBefore) }},
+		subject{"ours with its preview", turn, func() error {
+			if err := preview(); err != nil {
+				return err
+			}
+			return restore()
+		}},
+	)
+}
+
+func (t *treeBench) upkeep(ctx context.Context) error {
+	figures, err := timeSubjects(1,
+		subject{"verify", nil, func() error { _, err := t.ours.Verify(ctx, nil); return err }},
+		subject{"prune", nil, func() error {
+			_, err := t.ours.store.Prune(ctx, checkpoint.Retention{IncludeRecent: true})
+			return err
+		}},
+	)
+	for _, f := range figures {
+		report(f.name, seconds, figure{"ours", f.value})
+	}
+	return err
+}

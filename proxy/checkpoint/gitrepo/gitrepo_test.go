@@ -1,0 +1,142 @@
+package gitrepo
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func isolate(t testing.TB) (home string) {
+	home, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("HOME", home)
+	t.Setenv("XDG_CONFIG_HOME", "")
+	t.Setenv("GIT_CONFIG_GLOBAL", filepath.Join(home, ".gitconfig"))
+	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
+	return home
+}
+
+func git(t testing.TB, dir, args string) string {
+	t.Helper()
+	command := exec.CommandContext(t.Context(), "git", strings.Fields("-c user.name=t -c user.email=t@example.com "+args)...)
+	command.Dir = dir
+	out, err := command.Output()
+	if err != nil {
+		t.Fatalf("git %s: %v", args, err)
+	}
+	return strings.TrimSpace(string(out))
+}
+
+func write(t testing.TB, path, content string) {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func newRepository(t testing.TB, options string, files int) Repository {
+	t.Helper()
+	dir := filepath.Join(isolate(t), "projects", "repo")
+	for i := range files {
+		write(t, filepath.Join(dir, fmt.Sprint("d", i%3), fmt.Sprint(strings.Repeat("说", i%60), i)), "x")
+	}
+	git(t, dir, "init -q "+options)
+	git(t, dir, "add -A")
+	git(t, dir, "commit -qm commit")
+	repository, ok := Find(filepath.Join(dir, "d0"))
+	if !ok || repository.WorkTree != dir {
+		t.Fatalf("found %+v", repository)
+	}
+	write(t, filepath.Join(dir, "new"), "x")
+	return repository
+}
+
+func TestTrackedAgreesWithGit(t *testing.T) {
+	for name, commands := range map[string][]string{
+		"version 2": nil,
+		"version 3": {"add -N new"},
+		"version 4": {"update-index --index-version 4", "add -N new"},
+		"split":     {"config splitIndex.maxPercentChange 100", "update-index --split-index", "rm -qr --cached d1 d2/*7", "add new", "update-index --chmod=+x d0/0"},
+		"sparse":    {"sparse-checkout set --sparse-index d1"},
+	} {
+		for _, format := range []string{"sha1", "sha256"} {
+			t.Run(name+" "+format, func(t *testing.T) {
+				repository := newRepository(t, "--object-format="+format, 420)
+				for _, command := range commands {
+					git(t, repository.WorkTree, command)
+				}
+				want := strings.FieldsFunc(git(t, repository.WorkTree, "ls-files -z --sparse"), func(r rune) bool { return r == 0 })
+				if got, err := repository.Tracked(repository.Config()); err != nil || !slices.Equal(got, want) {
+					t.Fatalf("got %d paths, %v; want %d", len(got), err, len(want))
+				}
+			})
+		}
+	}
+}
+
+func TestHeadAgreesWithGit(t *testing.T) {
+	main := newRepository(t, "-b trunk", 1)
+	commit := git(t, main.WorkTree, "rev-parse HEAD")
+	git(t, main.WorkTree, "worktree add -q -b side ../linked")
+	linked, _ := At(filepath.Join(main.WorkTree, "..", "linked"))
+	for _, step := range []struct {
+		in      Repository
+		command string
+		want    Head
+	}{
+		{main, "status", Head{"refs/heads/trunk", commit}},
+		{linked, "pack-refs --all", Head{"refs/heads/side", commit}},
+		{main, "checkout -q --detach", Head{"", commit}},
+		{main, "checkout -q --orphan unborn", Head{"refs/heads/unborn", ""}},
+	} {
+		if git(t, step.in.WorkTree, step.command); step.in.Head() != step.want {
+			t.Errorf("after %s: got %+v, want %+v", step.command, step.in.Head(), step.want)
+		}
+	}
+}
+
+func TestConfigAgreesWithGit(t *testing.T) {
+	repository := newRepository(t, "", 1)
+	home := os.Getenv("HOME")
+	write(t, filepath.Join(home, "more"), "[core]\nexcludesFile = ~/included\n")
+	for _, global := range []string{
+		"\ufeff[Core]\r\n\texcludesfile = \"~/with space\" ; comment\r\n\tignoreCase\r\n",
+		"[alias]\nl = log --format=\\\"%h\\\" \\\n -3\n[core]\nexcludesfile = ~/first\n[include]\npath = more\n",
+		"[core]\nexcludesfile = ~/first\n[includeIf \"gitdir:~/projects/\"]\npath = ~/more\n",
+		"[core]\nexcludesfile = ~/first\n[includeIf \"gitdir/i:REPO/\"]\npath = more\n",
+		"[core]\nexcludesfile = ~/first\n[includeIf \"gitdir:~/elsewhere/\"]\npath = more\n",
+	} {
+		write(t, filepath.Join(home, ".gitconfig"), global)
+		want := Config{
+			ExcludesFile: filepath.Clean(git(t, repository.WorkTree, "config --path core.excludesFile")),
+			IgnoreCase:   git(t, repository.WorkTree, "config --bool --default false core.ignoreCase") == "true",
+		}
+		if got := repository.Config(); got != want {
+			t.Errorf("%q: got %+v, want %+v", global, got, want)
+		}
+	}
+}
+
+func FuzzIndex(f *testing.F) {
+	repository := newRepository(f, "", 3)
+	for _, command := range []string{"add -N new", "update-index --index-version 4", "update-index --split-index"} {
+		git(f, repository.WorkTree, command)
+		f.Add(ReadFile(repository.IndexPath()))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		paths, link, _ := parseIndex(data, 20)
+		clearDeleted(paths, link[min(20, len(link)):])
+		if len(paths) > len(data)/40 || strings.Contains(strings.Join(paths, ""), "\x00") {
+			t.Fatalf("%d bytes gave %q", len(data), paths)
+		}
+	})
+}
