@@ -2661,7 +2661,7 @@ var init_search = __esm({
   "client/outline/search.ts"() {
     "use strict";
     EXCERPT_LENGTH = 80;
-    VISIBLE_COLUMNS = 34;
+    VISIBLE_COLUMNS = 28;
     LEAD_COLUMNS = 12;
   }
 });
@@ -2763,7 +2763,7 @@ function useWindowed({ count: count2, itemHeight, maxHeight, follow }) {
   );
   (0, import_react18.useLayoutEffect)(() => {
     if (follow >= 0 && !ref.current?.matches(':hover, :has(:focus-visible, [aria-expanded="true"])')) reveal(follow, 1 / 4);
-  }, [follow, reveal]);
+  }, [follow, maxHeight, reveal]);
   const inView = Math.ceil(maxHeight / itemHeight) + 1;
   const start = Math.max(0, Math.min(firstInView, count2 - inView) - OVERSCAN);
   const end = Math.min(count2, firstInView + inView + OVERSCAN);
@@ -2985,29 +2985,32 @@ var init_entries = __esm({
 });
 
 // client/outline/placement.ts
-function hasRoomToDock({ left, right }) {
-  return right - left >= DOCKED_WIDTH + READABLE_WIDTH;
+function dockWidth({ left, right }) {
+  const dock = DOCKS.find(({ card, conversation }) => STRIP_WIDTH + card + conversation <= right - left);
+  return dock ? STRIP_WIDTH + dock.card : 0;
 }
-function placeRail(column2, docked) {
-  const right = docked ? column2.right : column2.ownRailLeft ?? column2.right;
+function placeRail(column2, dock) {
+  const right = dock ? column2.right : column2.ownRailLeft ?? column2.right;
   const top = column2.top + GAP2;
   return {
     top,
     left: right - STRIP_WIDTH,
     width: STRIP_WIDTH,
-    height: Math.max(0, (docked ? column2.bottom : column2.composerTop) - GAP2 - top),
-    cardWidth: Math.min(CARD_WIDTH, right - STRIP_WIDTH - GAP2 - column2.left)
+    height: Math.max(0, (dock ? column2.bottom : column2.composerTop) - GAP2 - top),
+    cardWidth: dock ? dock - STRIP_WIDTH : Math.min(CARD_WIDTH, right - STRIP_WIDTH - GAP2 - column2.left)
   };
 }
-var STRIP_WIDTH, CARD_WIDTH, GAP2, READABLE_WIDTH, DOCKED_WIDTH;
+var STRIP_WIDTH, CARD_WIDTH, GAP2, DOCKS;
 var init_placement = __esm({
   "client/outline/placement.ts"() {
     "use strict";
     STRIP_WIDTH = 26;
     CARD_WIDTH = 296;
     GAP2 = 8;
-    READABLE_WIDTH = 480;
-    DOCKED_WIDTH = CARD_WIDTH + STRIP_WIDTH;
+    DOCKS = [
+      { card: CARD_WIDTH, conversation: 480 },
+      { card: 224, conversation: 380 }
+    ];
   }
 });
 
@@ -3088,7 +3091,7 @@ var init_use_attention = __esm({
 });
 
 // client/outline/Rail.tsx
-function SessionRail({ box, docked }) {
+function SessionRail({ box, dock }) {
   const t = useMessages(messages4);
   const turns = useSelection(timeline, (shown) => shown?.turns);
   const outline = (0, import_react22.useMemo)(() => new Outline(turns ?? []), [turns]);
@@ -3097,13 +3100,13 @@ function SessionRail({ box, docked }) {
   const [query] = (0, import_react22.useState)(() => new Store(""));
   const { attended, dismiss, rootProps } = useAttention();
   const expanded = useStore(pinned) || attended;
-  const { cardWidth, ...style } = placeRail(box, docked);
+  const { cardWidth, ...style } = placeRail(box, dock);
   (0, import_react22.useEffect)(() => cancelJump, []);
   function close() {
     leaveOutline();
     dismiss();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("nav", { className: "dsh-toc-root", style, "aria-label": t.title, "data-docked": docked, ...rootProps, children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("nav", { className: "dsh-toc-root", style, "aria-label": t.title, "data-docked": dock > 0, ...rootProps, children: [
     /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dsh-toc-strip", children: [
       /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(PinButton, { place: "rail" }),
       /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Ticks, { entries: outline.entries, current, maxHeight: style.height, onPoint: setPointedId })
@@ -3126,10 +3129,10 @@ function Rail() {
   const box = useStore(column);
   const sessionId = useStore(currentSession);
   const inChat = box !== void 0;
-  const docked = useStore(pinned) && inChat && hasRoomToDock(box);
-  (0, import_react22.useLayoutEffect)(() => docked ? reserveRightEdge(DOCKED_WIDTH) : void 0, [docked]);
+  const dock = useStore(pinned) && inChat ? dockWidth(box) : 0;
+  (0, import_react22.useLayoutEffect)(() => dock ? reserveRightEdge(dock) : void 0, [dock]);
   (0, import_react22.useEffect)(() => inChat ? listenForShortcut() : void 0, [inChat]);
-  return box && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(SessionRail, { box, docked }, sessionId);
+  return box && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(SessionRail, { box, dock }, sessionId);
 }
 var import_react22, import_jsx_runtime27;
 var init_Rail = __esm({

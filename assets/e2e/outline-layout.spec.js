@@ -42,6 +42,7 @@ test('the rail keeps to the conversation column as panels open and the window sh
   await page.evaluate(() => window.dshContext.root.get('layout').openDetails())
   await expect.poll(async () => (await rail.scroller.boundingBox()).width).toBeLessThan(700)
   await expectInsideColumn(rail)
+  await expectApart(rail.card, page.locator('[data-chat-flow]'))
   await expectApart(rail.card, composer)
 
   // DSH has no bottom panel of its own. Plugins add one under the column.

@@ -28,10 +28,6 @@ test('the setting hides the rail and its buttons in every tab, and follows the f
       await expect(rail.pins).toHaveCount(shown ? 2 : 0)
     }
   }
-  const editByHand = async (text) => {
-    settings.write(text)
-    for (const rail of rails) await comeBack(rail.page)
-  }
   await expectShown(true)
   await rails[1].open()
   await openSettings(page)
@@ -45,7 +41,7 @@ test('the setting hides the rail and its buttons in every tab, and follows the f
   await other.page.keyboard.press(SHORTCUT)
 
   const asSaved = (outline) => `\uFEFF# mine\n${settings.original}conversation-rollback: { outline: ${outline} } # too\n`.replaceAll('\n', '\r\n')
-  await editByHand(asSaved(true))
+  settings.write(asSaved(true))
   await expectShown(true)
   await expect(rails[1].card).toBeVisible()
   await toggle.click()
@@ -53,13 +49,13 @@ test('the setting hides the rail and its buttons in every tab, and follows the f
   expect(settings.read()).toBe(asSaved(false))
 
   const broken = `${settings.original}conversation-rollback: { outline: [false\n`
-  await editByHand(broken)
+  settings.write(broken)
   await expectShown(true)
   await expect(problemIn(page)).toContainText(/The settings file cannot be read.*settings\.yaml/)
   await expect(toggle).toBeDisabled()
   expect(settings.read()).toBe(broken)
 
-  await editByHand(settings.original)
+  settings.write(settings.original)
   await expect(problemIn(page)).toHaveCount(0)
   await expect(toggle).toBeEnabled()
 })
@@ -83,7 +79,7 @@ test('the git switch is kept in the workspace, and only once it is changed', asy
   await expect(toggle).toBeDisabled()
 })
 
-test('texts and colours follow DSH’s language and theme without a reload', async ({ app, workspace, dsh }) => {
+test('texts and colours follow DSH’s language and theme without a reload', async ({ app, workspace, dsh, settings }) => {
   const { page } = app
   await app.say('one\nrun: echo 1 > a.txt')
   const rail = await new Rail(app).open()
@@ -95,15 +91,11 @@ test('texts and colours follow DSH’s language and theme without a reload', asy
   workspace.write(CONFIG, '{')
   await openSettings(page)
   await expect(problemIn(page)).toContainText('cannot be read')
-  const speak = (preference) => dsh.call('settings.update', { ns: 'locale', patch: { preference } })
-  try {
-    await speak('zh')
-    await expect(page.getByRole('switch', { name: '会话大纲' })).toBeChecked()
-    await expect(problemIn(page)).toContainText('无法读取设置文件')
-    await expect(rail.search).toHaveAttribute('placeholder', '搜索提问')
-    await expect(rail.rows).toContainText(['1 个文件'])
-  } finally {
-    await speak('en')
-  }
+  await dsh.call('settings.update', { ns: 'locale', patch: { preference: 'zh' } })
+  await expect(page.getByRole('switch', { name: '会话大纲' })).toBeChecked()
+  await expect(problemIn(page)).toContainText('无法读取设置文件')
+  await expect(rail.search).toHaveAttribute('placeholder', '搜索提问')
+  await expect(rail.rows).toContainText(['1 个文件'])
+  settings.write(settings.original)
   await expect(rail.tally).toHaveText('1 prompt')
 })

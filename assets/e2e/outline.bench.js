@@ -46,7 +46,10 @@ async function fetchTimeline(sessionId) {
   return { found: (await reply.json()).turns.length, ms: performance.now() - started }
 }
 
+/** Frames suffer from whatever else the machine runs. The main thread's processor time does not. */
 async function framesDuring(page, work) {
+  const chromium = await page.context().newCDPSession(page)
+  await chromium.send('Performance.enable', { timeDomain: 'threadTicks' })
   const recording = await page.evaluateHandle(() => {
     const state = { times: [] }
     const record = (time) => state.stopped || (state.times.push(time), requestAnimationFrame(record))
@@ -55,9 +58,12 @@ async function framesDuring(page, work) {
   })
   await work()
   const { times } = await recording.evaluate((state) => Object.assign(state, { stopped: true }))
+  const { metrics } = await chromium.send('Performance.getMetrics')
+  await chromium.detach()
+  const busyMs = 1000 * metrics.find(({ name }) => name === 'TaskDuration').value
   const gaps = times.slice(1).map((time, index) => time - times[index])
   const dropped = gaps.reduce((sum, gap) => sum + Math.max(0, Math.round(gap / FRAME_MS) - 1), 0)
-  return `${dropped} of ${gaps.length + dropped} frames dropped, longest ${Math.max(...gaps).toFixed(0)} ms`
+  return `${dropped} of ${gaps.length + dropped} frames dropped, longest ${Math.max(...gaps).toFixed(0)} ms, main thread ${busyMs.toFixed(0)} ms`
 }
 
 async function typeAndErase(page) {

@@ -106,7 +106,7 @@ export function Card({ entries, query, width, onClose, ...rows }: Props) {
         <span role="status">{loaded && tally}</span>
       </label>
       {matches.length > 0 ? (
-        <Rows key={sought} entries={matches} terms={terms} onLeave={focusField} {...rows} />
+        <Rows entries={matches} terms={terms} onLeave={focusField} {...rows} />
       ) : (
         loaded && <p className="dsh-toc-empty">{entries.length > 0 ? t.noMatch : t.empty}</p>
       )}

@@ -10,11 +10,11 @@ import { cancelJump } from './jump'
 import { messages } from './messages'
 import { leaveOutline, listenForShortcut, pinned } from './pin'
 import { PinButton } from './PinButton'
-import { DOCKED_WIDTH, hasRoomToDock, placeRail } from './placement'
+import { dockWidth, placeRail } from './placement'
 import { Ticks } from './Ticks'
 import { useAttention } from './use-attention'
 
-function SessionRail({ box, docked }: { box: Column; docked: boolean }) {
+function SessionRail({ box, dock }: { box: Column; dock: number }) {
   const t = useMessages(messages)
   const turns = useSelection(timeline, (shown) => shown?.turns)
   const outline = useMemo(() => new Outline(turns ?? []), [turns])
@@ -23,7 +23,7 @@ function SessionRail({ box, docked }: { box: Column; docked: boolean }) {
   const [query] = useState(() => new Store(''))
   const { attended, dismiss, rootProps } = useAttention()
   const expanded = useStore(pinned) || attended
-  const { cardWidth, ...style } = placeRail(box, docked)
+  const { cardWidth, ...style } = placeRail(box, dock)
 
   useEffect(() => cancelJump, [])
 
@@ -33,7 +33,7 @@ function SessionRail({ box, docked }: { box: Column; docked: boolean }) {
   }
 
   return (
-    <nav className="dsh-toc-root" style={style} aria-label={t.title} data-docked={docked} {...rootProps}>
+    <nav className="dsh-toc-root" style={style} aria-label={t.title} data-docked={dock > 0} {...rootProps}>
       <div className="dsh-toc-strip">
         <PinButton place="rail" />
         <Ticks entries={outline.entries} current={current} maxHeight={style.height} onPoint={setPointedId} />
@@ -57,10 +57,10 @@ export function Rail() {
   const box = useStore(column)
   const sessionId = useStore(currentSession)
   const inChat = box !== undefined
-  const docked = useStore(pinned) && inChat && hasRoomToDock(box)
+  const dock = useStore(pinned) && inChat ? dockWidth(box) : 0
 
-  useLayoutEffect(() => (docked ? reserveRightEdge(DOCKED_WIDTH) : undefined), [docked])
+  useLayoutEffect(() => (dock ? reserveRightEdge(dock) : undefined), [dock])
   useEffect(() => (inChat ? listenForShortcut() : undefined), [inChat])
 
-  return box && <SessionRail key={sessionId} box={box} docked={docked} />
+  return box && <SessionRail key={sessionId} box={box} dock={dock} />
 }

@@ -38,7 +38,7 @@ interface Props {
   pointed: boolean
   /** It is the list's one stop for Tab. */
   selected: boolean
-  onSelect: (id: string) => void
+  onSelect: (selection: { terms: string[]; index: number }) => void
 }
 
 export const Row = memo(function Row({ entry, terms, index, total, current, pointed, selected, onSelect }: Props) {
@@ -47,7 +47,9 @@ export const Row = memo(function Row({ entry, terms, index, total, current, poin
   const loading = useSelection(jump, (pending) => pending?.entry.id === entry.id && !pending.failed)
   const { turn, time, changed } = entry.turn
   const pieces = excerpt(entry, terms)
-  const facts = [t.time(time), entry.steer && t.steer, changed > 0 && t.files(changed)].filter(Boolean)
+  const when = t.time(time)
+  const select = () => onSelect({ terms, index })
+  const facts = [when, entry.steer && t.steer, changed > 0 && t.files(changed)].filter(Boolean)
   return (
     <li
       className="dsh-toc-row"
@@ -58,8 +60,8 @@ export const Row = memo(function Row({ entry, terms, index, total, current, poin
       data-selected={selected}
       onPointerEnter={() => setHovered(true)}
       onPointerLeave={() => setHovered(false)}
-      onPointerDown={() => onSelect(entry.id)}
-      onFocus={() => onSelect(entry.id)}
+      onPointerDown={select}
+      onFocus={select}
     >
       <button
         type="button"
@@ -75,7 +77,7 @@ export const Row = memo(function Row({ entry, terms, index, total, current, poin
         <span className="dsh-toc-facts">
           {loading && <Icon name="busy" />}
           <span className="dsh-toc-turn">#{turn}</span>
-          <time>{t.time(time)}</time>
+          <time>{when}</time>
           {entry.steer && <span className="dsh-toc-badge">{t.steer}</span>}
           {changed > 0 && <span className="dsh-toc-files">{t.files(changed)}</span>}
         </span>

@@ -22,13 +22,17 @@ export function focusSelectedRow(within: HTMLElement | null): void {
 
 export function Rows({ entries, terms, currentId, pointedId, maxHeight, onLeave }: Props) {
   const t = useMessages(messages)
-  const [selectedId, setSelectedId] = useState<string>()
+  // A selection lasts as long as the search in which it was made.
+  const [selection, setSelection] = useState<{ terms: string[]; index: number }>()
   const indexOf = (id: string | undefined) => (id === undefined ? -1 : entries.findIndex((entry) => entry.id === id))
   const follow = terms.length === 0 ? indexOf(currentId) : -1
-  const selected = Math.max(0, selectedId === undefined ? follow : indexOf(selectedId))
+  const selected = selection?.terms === terms ? selection.index : Math.max(0, follow)
   const pointed = indexOf(pointedId)
   const { ref, onScroll, reveal, start, end } = useWindowed({ count: entries.length, itemHeight: ROW_HEIGHT, maxHeight, follow })
 
+  useLayoutEffect(() => {
+    if (terms.length > 0) reveal(0)
+  }, [terms, reveal])
   useLayoutEffect(() => {
     if (pointed >= 0) reveal(pointed)
   }, [pointed, reveal])
@@ -45,7 +49,7 @@ export function Rows({ entries, terms, currentId, pointedId, maxHeight, onLeave 
     }
     const next = Math.max(0, Math.min(entries.length - 1, selected + step))
     flushSync(() => {
-      setSelectedId(entries[next]?.id)
+      setSelection({ terms, index: next })
       reveal(next)
     })
     focusSelectedRow(ref.current)
@@ -62,7 +66,8 @@ export function Rows({ entries, terms, currentId, pointedId, maxHeight, onLeave 
           return (
             entry && (
               <Row
-                key={entry.id}
+                // By place, so that typing changes the rows' texts and builds no new rows.
+                key={index}
                 entry={entry}
                 terms={terms}
                 index={index}
@@ -70,7 +75,7 @@ export function Rows({ entries, terms, currentId, pointedId, maxHeight, onLeave 
                 current={entry.id === currentId}
                 pointed={index === pointed}
                 selected={index === selected}
-                onSelect={setSelectedId}
+                onSelect={setSelection}
               />
             )
           )

@@ -1,7 +1,7 @@
 /** How much of a prompt a row is given. It has room for less. */
-const EXCERPT_LENGTH = 160
+const EXCERPT_LENGTH = 80
 /** In columns, of which a Chinese character takes two: what a row can show, and what stays before a match. */
-const VISIBLE_COLUMNS = 34
+const VISIBLE_COLUMNS = 28
 const LEAD_COLUMNS = 12
 
 /**

@@ -1,6 +1,6 @@
 import { useCallback, useLayoutEffect, useRef, useState } from 'react'
 
-const OVERSCAN = 3
+const OVERSCAN = 2
 
 interface Options {
   count: number
@@ -32,7 +32,7 @@ export function useWindowed({ count, itemHeight, maxHeight, follow }: Options) {
 
   useLayoutEffect(() => {
     if (follow >= 0 && !ref.current?.matches(':hover, :has(:focus-visible, [aria-expanded="true"])')) reveal(follow, 1 / 4)
-  }, [follow, reveal])
+  }, [follow, maxHeight, reveal])
 
   const inView = Math.ceil(maxHeight / itemHeight) + 1
   const start = Math.max(0, Math.min(firstInView, count - inView) - OVERSCAN)
