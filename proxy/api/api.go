@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"log/slog"
 	"net/http"
@@ -115,5 +114,5 @@ func decode(body []byte, params any) error {
 }
 
 func invalid(format string, args ...any) error {
-	return &rewind.Refusal{Code: rewind.InvalidArgs, Message: fmt.Sprintf(format, args...)}
+	return rewind.Refuse(rewind.InvalidArgs, format, args...)
 }

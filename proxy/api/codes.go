@@ -33,7 +33,7 @@ var errorCodes = []struct {
 }
 
 func codeOf(err error) rewind.Code {
-	if refusal, ok := errors.AsType[*rewind.Refusal](err); ok {
+	if refusal, ok := errors.AsType[*rewind.RefusedError](err); ok {
 		return refusal.Code
 	}
 	for _, known := range errorCodes {

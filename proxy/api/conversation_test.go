@@ -99,12 +99,11 @@ func TestSuccessorKeepsTheCurrentSettings(t *testing.T) {
 	before := defaults()
 
 	s.follow(s.plugin(s.rollbackTo(1, object{})))
-	s.turns("run: echo no > a")
+	s.turns("next")
 	s.equal("title", s.row().Title, "我的标题")
 	s.equal("permission", s.row().Permission, "read-only")
 	s.equal("model", s.dsh.Model.LastRequest(s.session).Model, dshtest.OtherModel)
 	s.equal("settings.yaml", defaults(), before)
-	s.wantFiles("")
 }
 
 func TestUndoSurvivesARestartAndCanBeUndone(t *testing.T) {

@@ -133,7 +133,7 @@ func TestRecoverySparesWhatTheUserChangedMeanwhile(t *testing.T) {
 }
 
 func TestDSHKilledMidTurnAndMidRewind(t *testing.T) {
-	s := newStackOn(t, dshtest.New(t, dshtest.Options{}))
+	s := newStackOn(t, dshtest.New(t, dshOptions))
 	s.turns("run: echo 1 > a")
 	s.send(dshtest.PromptArgs(s.session, "run: echo 2 > a\nhold: never"))
 	s.eventually("the tool call", func() bool { return s.files() == "a=2" && s.dsh.Model.LastRequest(s.session).Step == 1 })

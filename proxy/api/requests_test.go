@@ -1,12 +1,15 @@
 package api_test
 
 import (
+	"bytes"
 	"net/http"
 	"strings"
 	"testing"
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
+
+	"dsh-rollback/proxy/dsh/dshtest"
 )
 
 func TestBadRequestsNameTheirCause(t *testing.T) {
@@ -76,4 +79,22 @@ func TestATabIsToldToFollow(t *testing.T) {
 	}
 	s.equal("message", []any{message["from"], message["to"]}, []string{source, s.session})
 	s.equal("sidebar, although the tab never moved", s.visible(), []string{s.session})
+}
+
+func TestOnlyWhomDSHAdmitsMayCall(t *testing.T) {
+	s := newStackOn(t, dshtest.New(t, dshtest.Options{StandIn: "0.1.5"}))
+	s.turns("run: echo 1 > a") // the proxy has now seen a cookie, and has the token
+	promptPath, prompt := s.dsh.Request("session.prompt", dshtest.PromptArgs(s.session, "run: rm a"))
+	for path, body := range map[string][]byte{
+		"/rollback/rpc":              rpcBody("withdraw", s.here(object{"turn": 1})),
+		"/api/conversation-rollback": encode(object{"operation": "settings.get"}),
+		"/rollback/events":           nil,
+		promptPath:                   prompt,
+	} {
+		response, err := http.Post(s.url+path, "application/json", bytes.NewReader(body))
+		s.must(err)
+		s.must(response.Body.Close())
+		s.equal("status of "+path, response.StatusCode, http.StatusUnauthorized)
+	}
+	s.wantFiles("a=1")
 }

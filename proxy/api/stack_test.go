@@ -3,6 +3,7 @@ package api_test
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -13,7 +14,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -22,33 +22,41 @@ import (
 	"dsh-rollback/proxy/dsh/dshtest"
 )
 
-// These tests run the real program, built with the race detector, in front of a real DSH.
+// These tests run the real program, built with the race detector. They run
+// twice: in front of the real DSH, and of the stand-in for its newer protocol.
 var (
-	binary    string
-	sharedDSH = sync.OnceValues(func() (*dshtest.DSH, error) {
-		d, err := dshtest.Start(dshtest.Options{})
-		if err == nil {
-			cleanups = append(cleanups, d.Close)
-		}
-		return d, err
-	})
-	cleanups []func()
+	binary     string
+	dshOptions dshtest.Options
+	sharedDSH  *dshtest.DSH
 )
 
 func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "dsh-rollback-")
-	if err != nil {
+	if err := runOnBothHosts(m); err != nil {
 		log.Fatal(err)
 	}
+}
+
+func runOnBothHosts(m *testing.M) error {
+	dir, err := os.MkdirTemp("", "dsh-rollback-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
 	binary = filepath.Join(dir, "dsh-rollback.exe")
 	if output, err := exec.Command("go", "build", "-race", "-o", binary, "dsh-rollback/cmd/dsh-rollback").CombinedOutput(); err != nil {
-		log.Fatalf("%v\n%s", err, output)
+		return fmt.Errorf("%w\n%s", err, output)
 	}
-	m.Run()
-	for _, cleanup := range cleanups {
-		cleanup()
+	for _, dshOptions = range []dshtest.Options{{}, {StandIn: "0.1.5"}} {
+		if sharedDSH, err = dshtest.Start(dshOptions); err != nil {
+			return err
+		}
+		status, faults := m.Run(), sharedDSH.Faults()
+		sharedDSH.Close()
+		if status != 0 || faults != "" {
+			return fmt.Errorf("failed against %s\n%s", cmp.Or(dshOptions.StandIn, "the real DSH"), faults)
+		}
 	}
-	_ = os.RemoveAll(dir)
+	return nil
 }
 
 type object = map[string]any
@@ -69,11 +77,7 @@ type stack struct {
 
 func newStack(t *testing.T) *stack {
 	t.Helper()
-	d, err := sharedDSH()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return newStackOn(t, d)
+	return newStackOn(t, sharedDSH)
 }
 
 func newStackOn(t *testing.T, d *dshtest.DSH) *stack {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"log"
+	"maps"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -57,9 +58,7 @@ func newTap(t *testing.T, d *dshtest.DSH) *tap {
 		} else if !hook(strings.ReplaceAll(strings.TrimPrefix(r.URL.Path, "/api/"), "/", "."), forward) {
 			panic(http.ErrAbortHandler)
 		}
-		for name, values := range reply.Header() {
-			w.Header()[name] = values
-		}
+		maps.Copy(w.Header(), reply.Header())
 		w.WriteHeader(reply.Code)
 		_, _ = w.Write(reply.Body.Bytes())
 	}))

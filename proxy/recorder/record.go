@@ -147,7 +147,7 @@ func (r *Recorder) fillEnd(ctx context.Context, s *session, turn timeline.Turn, 
 	after, err := end.wait(ctx)
 	if after.ID != "" {
 		span.After, span.Ended = after.ID, turn.End
-		span.Late = span.Late || after.Finished.Sub(turn.End) > watchedWithin
+		span.Unwatched = after.Finished.Sub(turn.End) > watchedWithin
 	}
 	return err
 }

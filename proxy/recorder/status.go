@@ -20,7 +20,7 @@ const (
 func (r *Recorder) Quality(sessionID string, turn timeline.Turn, span checkpoint.Span) Quality {
 	if span.After == "" {
 		r.mu.Lock()
-		start := r.session(sessionID).starts[turn.Start.UnixMilli()]
+		start := r.startShot(r.session(sessionID), turn.Start, false)
 		r.mu.Unlock()
 		underWay := start != nil && (!start.finished() || start.snapshot.ID != "")
 		switch {
@@ -32,7 +32,7 @@ func (r *Recorder) Quality(sessionID string, turn timeline.Turn, span checkpoint
 			return Late
 		}
 	}
-	if span.Late {
+	if span.Late || span.Unwatched {
 		return Late
 	}
 	return Exact

@@ -25,15 +25,15 @@ const (
 	WorkspaceBusy     Code = "workspace-busy"
 )
 
-// Refusal is a request that cannot be granted. Nothing has changed.
-type Refusal struct {
+// RefusedError is a request that cannot be granted. Nothing has changed.
+type RefusedError struct {
 	Code    Code
 	Message string
 }
 
-func (r *Refusal) Error() string { return r.Message }
+func (r *RefusedError) Error() string { return r.Message }
 
-// Refuse returns a Refusal with a formatted message.
+// Refuse returns a RefusedError with a formatted message.
 func Refuse(code Code, format string, args ...any) error {
-	return &Refusal{Code: code, Message: fmt.Sprintf(format, args...)}
+	return &RefusedError{Code: code, Message: fmt.Sprintf(format, args...)}
 }

@@ -71,7 +71,7 @@ func before(a, b time.Time) bool { return a.UnixMilli() < b.UnixMilli() }
 // late reports whether any of the spans may have missed or misplaced a change.
 func (e effects) late() bool {
 	return slices.ContainsFunc(e.spans, func(span checkpoint.Span) bool {
-		return span.Late || span.After == ""
+		return span.Late || span.Unwatched || span.After == ""
 	})
 }
 
@@ -103,7 +103,7 @@ func (e effects) planRequest(others, neighbours []checkpoint.Span) checkpoint.Pl
 		runsBeside := func(other checkpoint.Span) bool {
 			return other.Started.Before(span.Ended) && span.Started.Before(other.Ended)
 		}
-		if span.After == "" || slices.ContainsFunc(neighbours, runsBeside) {
+		if span.After == "" || span.Unwatched || slices.ContainsFunc(neighbours, runsBeside) {
 			request.Contested = append(request.Contested, interval)
 			continue
 		}

@@ -27,20 +27,35 @@ func (p Page) Get(ctx context.Context, path string) ([]byte, error) {
 
 // Turn sends a prompt and waits for its turn to end.
 func (p Page) Turn(ctx context.Context, sessionID, text string) error {
-	path, body := p.DSH.Request("session.prompt", dshtest.PromptArgs(sessionID, text))
-	if _, err := p.post(ctx, path, body, "result.ok"); err != nil {
+	if err := p.Send(ctx, sessionID, text); err != nil {
 		return err
 	}
 	return p.DSH.WaitIdle(sessionID)
 }
 
+// Send returns when DSH has accepted a prompt.
+func (p Page) Send(ctx context.Context, sessionID, text string) error {
+	path, body := p.DSH.Request("session.prompt", dshtest.PromptArgs(sessionID, text))
+	_, err := p.post(ctx, path, body, "result.ok")
+	return err
+}
+
 // RPC calls a method of /rollback/rpc. A refusal is an error.
 func (p Page) RPC(ctx context.Context, method string, params map[string]any) (gjson.Result, error) {
-	body, err := json.Marshal(map[string]any{"method": method, "params": params})
+	return p.call(ctx, "/rollback/rpc", map[string]any{"method": method, "params": params})
+}
+
+// Plugin calls /api/conversation-rollback. A refusal is an error.
+func (p Page) Plugin(ctx context.Context, request map[string]any) (gjson.Result, error) {
+	return p.call(ctx, "/api/conversation-rollback", request)
+}
+
+func (p Page) call(ctx context.Context, path string, request map[string]any) (gjson.Result, error) {
+	body, err := json.Marshal(request)
 	if err != nil {
 		return gjson.Result{}, err
 	}
-	return p.post(ctx, "/rollback/rpc", body, "ok")
+	return p.post(ctx, path, body, "ok")
 }
 
 func (p Page) post(ctx context.Context, path string, body []byte, okField string) (gjson.Result, error) {
