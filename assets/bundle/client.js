@@ -289,6 +289,12 @@ var init_dom = __esm({
 });
 
 // client/host/composer.ts
+function plainText({ draft, occurrences = [] }) {
+  return occurrences.reduceRight(
+    (text, { offset, length, clipboardText }) => text.startsWith(clipboardText, offset) ? text : text.slice(0, offset) + clipboardText + text.slice(offset + length),
+    draft
+  );
+}
 function composerOf(sessionId) {
   const conversation = optionalService("conversation");
   const scope = service("sessions").scope(sessionId);
@@ -302,7 +308,7 @@ function composerOf(sessionId) {
     read() {
       const ids = attachedIds();
       const attached = conversation.resolveDraftAttachments?.(ids) ?? conversation.draftImages?.(ids) ?? [];
-      return { text: input.state.getSnapshot().draft, files: attached.map(({ file }) => file) };
+      return { text: plainText(input.state.getSnapshot()), files: attached.map(({ file }) => file) };
     },
     write({ text, files }) {
       input.setDraft(text);
@@ -1120,6 +1126,22 @@ var init_use_reply = __esm({
   }
 });
 
+// client/ui/Note.tsx
+function Note({ tone, children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)("p", { className: "dsh-rb-note", "data-tone": tone, role: tone === "error" ? "alert" : "status", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Icon, { name: "warning" }),
+    /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("span", { children })
+  ] });
+}
+var import_jsx_runtime6;
+var init_Note = __esm({
+  "client/ui/Note.tsx"() {
+    "use strict";
+    init_icons();
+    import_jsx_runtime6 = require("react/jsx-runtime");
+  }
+});
+
 // client/files/messages.ts
 var en2, zh2, messages2;
 var init_messages = __esm({
@@ -1142,6 +1164,9 @@ var init_messages = __esm({
       filter: "Filter by path",
       noMatch: "No path matches.",
       showMore: (hidden) => `Show more (${count(hidden, "file")} left)`,
+      changesOf: (turn) => `What turn ${turn} changed`,
+      noChanges: "This turn changed no files.",
+      close: "Close",
       loading: "Loading…",
       noLines: "No lines to show.",
       truncated: "The rest of this diff is not shown."
@@ -1160,6 +1185,9 @@ var init_messages = __esm({
       filter: "按路径筛选",
       noMatch: "没有匹配的路径。",
       showMore: (hidden) => `显示更多（还有 ${hidden} 个文件）`,
+      changesOf: (turn) => `第 ${turn} 轮的改动`,
+      noChanges: "本轮没有改动文件。",
+      close: "关闭",
       loading: "加载中…",
       noLines: "没有可显示的行。",
       truncated: "其余差异未显示。"
@@ -1171,26 +1199,27 @@ var init_messages = __esm({
 // client/files/DiffView.tsx
 function Hunk({ oldStart, newStart, lines }) {
   let [oldLine, newLine] = [oldStart, newStart];
-  return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("div", { className: "dsh-rb-hunk", children: lines.map((line, index) => {
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("div", { className: "dsh-rb-hunk", children: lines.map((line, index) => {
     const sign = line.charAt(0);
     const number = sign === "-" ? oldLine : newLine;
     if (sign !== "+") oldLine++;
     if (sign !== "-") newLine++;
-    return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("div", { "data-sign": sign, "data-line": number, children: line }, index);
+    const Line = sign === "+" ? "ins" : sign === "-" ? "del" : "span";
+    return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Line, { "data-gutter": `${number} ${sign}`, children: line.slice(1) }, index);
   }) });
 }
 function DiffView({ source, path }) {
   const t = useMessages(messages2);
   const describe = useProblemText();
   const { reply, problem } = useReply((0, import_react6.useCallback)(() => api.diff({ ...source, path }), [source, path]));
-  if (!reply) return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("p", { className: "dsh-rb-diff-note", children: problem ? describe(problem) : t.loading });
-  if (reply.hunks.length === 0) return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("p", { className: "dsh-rb-diff-note", children: t.noLines });
-  return /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)(import_jsx_runtime6.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("div", { className: "dsh-rb-diff", children: reply.hunks.map((hunk, index) => /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Hunk, { ...hunk }, index)) }),
-    reply.truncated && /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("p", { className: "dsh-rb-diff-note", children: t.truncated })
+  if (!reply) return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("p", { className: "dsh-rb-diff-note", children: problem ? describe(problem) : t.loading });
+  if (reply.hunks.length === 0) return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("p", { className: "dsh-rb-diff-note", children: t.noLines });
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)(import_jsx_runtime7.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("div", { className: "dsh-rb-diff", children: reply.hunks.map((hunk, index) => /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Hunk, { ...hunk }, index)) }),
+    reply.truncated && /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("p", { className: "dsh-rb-diff-note", children: t.truncated })
   ] });
 }
-var import_react6, import_jsx_runtime6;
+var import_react6, import_jsx_runtime7;
 var init_DiffView = __esm({
   "client/files/DiffView.tsx"() {
     "use strict";
@@ -1200,12 +1229,12 @@ var init_DiffView = __esm({
     init_use_reply();
     init_locale();
     init_messages();
-    import_jsx_runtime6 = require("react/jsx-runtime");
+    import_jsx_runtime7 = require("react/jsx-runtime");
   }
 });
 
 // client/files/FileRow.tsx
-var import_react7, import_jsx_runtime7, FileRow;
+var import_react7, import_jsx_runtime8, FileRow;
 var init_FileRow = __esm({
   "client/files/FileRow.tsx"() {
     "use strict";
@@ -1214,38 +1243,38 @@ var init_FileRow = __esm({
     init_icons();
     init_DiffView();
     init_messages();
-    import_jsx_runtime7 = require("react/jsx-runtime");
+    import_jsx_runtime8 = require("react/jsx-runtime");
     FileRow = (0, import_react7.memo)(function FileRow2({ file, counts, source, startsOpen, ticked, onTick }) {
       const t = useMessages(messages2);
       const [open, setOpen] = (0, import_react7.useState)(startsOpen);
       const { path, action } = file;
       const origin = "origin" in file ? file.origin : void 0;
       const nameAt = path.lastIndexOf("/") + 1;
-      return /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("li", { className: "dsh-rb-file", "data-origin": origin, "data-ticked": ticked, children: [
-        /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("div", { className: "dsh-rb-file-line", children: [
-          onTick && /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("input", { type: "checkbox", "aria-label": t.tick(path), checked: ticked, onChange: () => onTick([path], !ticked) }),
-          /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("button", { type: "button", "aria-expanded": open, disabled: counts.summary !== void 0, onClick: () => setOpen(!open), children: [
-            /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Icon, { name: "next" }),
-            /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("span", { className: "dsh-rb-path", title: path, children: [
-              /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("span", { children: path.slice(0, nameAt) }),
-              /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("span", { children: path.slice(nameAt) })
+      return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("li", { className: "dsh-rb-file", "data-origin": origin, "data-ticked": ticked, children: [
+        /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "dsh-rb-file-line", children: [
+          onTick && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("input", { type: "checkbox", "aria-label": t.tick(path), checked: ticked, onChange: () => onTick([path], !ticked) }),
+          /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("button", { type: "button", "aria-expanded": open, disabled: counts.summary !== void 0, onClick: () => setOpen(!open), children: [
+            /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Icon, { name: "next" }),
+            /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("span", { className: "dsh-rb-path", title: path, children: [
+              /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("span", { children: path.slice(0, nameAt) }),
+              /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("span", { children: path.slice(nameAt) })
             ] }),
-            origin && origin !== "turn" && /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("span", { className: "dsh-rb-origin", title: t.originHint[origin], children: t.origin[origin] }),
-            /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("span", { className: "dsh-rb-counts", children: [
+            origin && origin !== "turn" && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("span", { className: "dsh-rb-origin", title: t.originHint[origin], children: t.origin[origin] }),
+            /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("span", { className: "dsh-rb-counts", children: [
               counts.summary && t.summary[counts.summary],
-              Boolean(counts.added) && /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("ins", { children: [
+              Boolean(counts.added) && /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("ins", { children: [
                 "+",
                 counts.added
               ] }),
-              Boolean(counts.removed) && /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("del", { children: [
+              Boolean(counts.removed) && /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("del", { children: [
                 "−",
                 counts.removed
               ] })
             ] }),
-            /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("span", { className: "dsh-rb-verb", "data-action": action, children: (origin ? t.will : t.did)[action] })
+            /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("span", { className: "dsh-rb-verb", "data-action": action, children: (origin ? t.will : t.did)[action] })
           ] })
         ] }),
-        open && !counts.summary && /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(DiffView, { source, path })
+        open && !counts.summary && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(DiffView, { source, path })
       ] });
     });
   }
@@ -1292,9 +1321,9 @@ function FileList({ files, source, ticks }) {
   const shown = (0, import_react9.useMemo)(() => matches.slice(0, limit), [matches, limit]);
   const countsOf = useLineCounts(source, shown);
   const tickedCount = ticks ? matches.filter(ticks.has).length : 0;
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "dsh-rb-files", children: [
-    files.length > SHORT_LIST && /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "dsh-rb-file-line dsh-rb-file-tools", children: [
-      ticks && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "dsh-rb-files", children: [
+    files.length > SHORT_LIST && /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "dsh-rb-file-line dsh-rb-file-tools", children: [
+      ticks && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
         "input",
         {
           type: "checkbox",
@@ -1306,7 +1335,7 @@ function FileList({ files, source, ticks }) {
           onChange: ({ target }) => ticks.set(matches.map(({ path }) => path), target.checked)
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
         "input",
         {
           type: "text",
@@ -1320,23 +1349,23 @@ function FileList({ files, source, ticks }) {
         }
       )
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("ul", { children: shown.map((file) => /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("ul", { children: shown.map((file) => /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
       FileRow,
       {
         file,
         counts: countsOf(file),
         source,
-        startsOpen: !ticks && files.length === 1,
+        startsOpen: !ticks && files.length <= SHORT_LIST,
         ticked: ticks?.has(file),
         onTick: ticks?.set
       },
       file.path
     )) }),
-    matches.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("p", { className: "dsh-rb-diff-note", children: t.noMatch }),
-    matches.length > limit && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("button", { type: "button", className: "dsh-rb-link", onClick: () => setLimit(limit + PAGE_SIZE), children: t.showMore(matches.length - limit) })
+    matches.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("p", { className: "dsh-rb-diff-note", children: t.noMatch }),
+    matches.length > limit && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("button", { type: "button", className: "dsh-rb-link", onClick: () => setLimit(limit + PAGE_SIZE), children: t.showMore(matches.length - limit) })
   ] });
 }
-var import_react9, import_jsx_runtime8, PAGE_SIZE, SHORT_LIST;
+var import_react9, import_jsx_runtime9, PAGE_SIZE, SHORT_LIST;
 var init_FileList = __esm({
   "client/files/FileList.tsx"() {
     "use strict";
@@ -1345,25 +1374,43 @@ var init_FileList = __esm({
     init_FileRow();
     init_messages();
     init_use_line_counts();
-    import_jsx_runtime8 = require("react/jsx-runtime");
+    import_jsx_runtime9 = require("react/jsx-runtime");
     PAGE_SIZE = 100;
     SHORT_LIST = 8;
   }
 });
 
-// client/ui/Note.tsx
-function Note({ tone, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("p", { className: "dsh-rb-note", "data-tone": tone, role: tone === "error" ? "alert" : "status", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Icon, { name: "warning" }),
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("span", { children })
-  ] });
+// client/files/Changes.tsx
+function Changes({ source, opener, onClose }) {
+  const t = useMessages(messages2);
+  const describe = useProblemText();
+  const { reply, problem } = useReply((0, import_react10.useCallback)(() => api.changes(source), [source]));
+  const body = (0, import_react10.useRef)(null);
+  (0, import_react10.useEffect)(() => {
+    body.current?.focus();
+    return () => opener.focus({ preventScroll: true });
+  }, [opener]);
+  function content() {
+    if (problem) return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Note, { tone: "error", children: describe(problem) });
+    if (!reply) return t.loading;
+    return reply.files.length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(FileList, { files: reply.files, source }) : t.noChanges;
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(import_dsh_client_ui_primitives.Modal, { open: true, title: t.changesOf(source.turn), closeLabel: t.close, className: "dsh-rb-changes", onClose, children: /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("div", { ref: body, className: "dsh-rb-changes-body", tabIndex: -1, children: content() }) });
 }
-var import_jsx_runtime9;
-var init_Note = __esm({
-  "client/ui/Note.tsx"() {
+var import_react10, import_jsx_runtime10;
+var init_Changes = __esm({
+  "client/files/Changes.tsx"() {
     "use strict";
-    init_icons();
-    import_jsx_runtime9 = require("react/jsx-runtime");
+    import_react10 = require("react");
+    init_client();
+    init_problems();
+    init_use_reply();
+    init_locale();
+    init_primitives();
+    init_Note();
+    init_FileList();
+    init_messages();
+    import_jsx_runtime10 = require("react/jsx-runtime");
   }
 });
 
@@ -1394,8 +1441,8 @@ function place2(popover, anchor) {
   });
 }
 function Popover({ anchor, title, onDismiss, children }) {
-  const ref = (0, import_react10.useRef)(null);
-  (0, import_react10.useLayoutEffect)(() => {
+  const ref = (0, import_react11.useRef)(null);
+  (0, import_react11.useLayoutEffect)(() => {
     const popover = ref.current;
     if (!popover) return;
     let rect = anchor.getBoundingClientRect();
@@ -1413,7 +1460,7 @@ function Popover({ anchor, title, onDismiss, children }) {
       if (popover.contains(document.activeElement)) anchor.focus({ preventScroll: true });
     };
   }, [anchor]);
-  (0, import_react10.useEffect)(() => {
+  (0, import_react11.useEffect)(() => {
     const onPointerDown = (event) => {
       if (!event.composedPath().some((target) => target === anchor || target === ref.current)) onDismiss();
     };
@@ -1428,21 +1475,21 @@ function Popover({ anchor, title, onDismiss, children }) {
     return () => listening.abort();
   }, [anchor, onDismiss]);
   return (0, import_react_dom.createPortal)(
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { ref, className: "dsh-rb-panel", role: "dialog", "aria-label": title, tabIndex: -1, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("h2", { children: title }),
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { ref, className: "dsh-rb-panel", role: "dialog", "aria-label": title, tabIndex: -1, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("h2", { children: title }),
       children
     ] }),
     document.body
   );
 }
-var import_react10, import_react_dom, import_jsx_runtime10, GAP, MARGIN, AMPLE_HEIGHT;
+var import_react11, import_react_dom, import_jsx_runtime11, GAP, MARGIN, AMPLE_HEIGHT;
 var init_Popover = __esm({
   "client/ui/Popover.tsx"() {
     "use strict";
-    import_react10 = require("react");
+    import_react11 = require("react");
     import_react_dom = require("react-dom");
     init_keys();
-    import_jsx_runtime10 = require("react/jsx-runtime");
+    import_jsx_runtime11 = require("react/jsx-runtime");
     GAP = 6;
     MARGIN = 12;
     AMPLE_HEIGHT = 460;
@@ -1512,9 +1559,7 @@ var init_messages2 = __esm({
       doneFiles: (n) => `${count(n, "file")} restored`,
       undo: "Undo",
       redo: "Redo",
-      undoLast: "Undo the last rewind",
-      changesOf: (turn) => `What turn ${turn} changed`,
-      noChanges: "This turn changed no files."
+      undoLast: "Undo the last rewind"
     };
     zh3 = {
       title: {
@@ -1561,9 +1606,7 @@ var init_messages2 = __esm({
       doneFiles: (n) => `已恢复 ${n} 个文件`,
       undo: "撤销",
       redo: "重做",
-      undoLast: "撤销上一次回退操作",
-      changesOf: (turn) => `第 ${turn} 轮的改动`,
-      noChanges: "本轮没有改动文件。"
+      undoLast: "撤销上一次回退操作"
     };
     messages3 = { en: en3, zh: zh3 };
   }
@@ -1774,7 +1817,7 @@ function startAction(action, subject, anchor) {
   const { sessionId } = shown;
   const { turn, endSeq } = subject;
   const next = shown.turns.find((later) => later.turn > turn);
-  if (action === "changes") panel.set(panel.get()?.anchor === anchor ? void 0 : { anchor, changesOf: { sessionId, turn } });
+  if (action === "changes") panel.set({ anchor, changesOf: { sessionId, turn } });
   else if (action === "withdraw") press({ kind: "withdraw", sessionId, turn }, anchor);
   else if (action === "edit") openEditor(sessionId, subject, anchor);
   else if (next && endSeq !== void 0) press({ kind: "rollback", sessionId, turn: next.turn, keptTurn: turn, atSeq: endSeq }, anchor);
@@ -1810,9 +1853,9 @@ function ConversationSection({ review }) {
     if (going.length === 0) return t.turnsReturn;
     return "turn" in rewind ? t.turnsGo(going.length) : t.turnsSwap(going.length);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("section", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("label", { className: "dsh-rb-choice", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("section", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("label", { className: "dsh-rb-choice", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
         "input",
         {
           type: "checkbox",
@@ -1822,16 +1865,16 @@ function ConversationSection({ review }) {
           onChange: ({ target }) => review.update({ conversation: target.checked })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("b", { children: t.conversation }),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("span", { children: summary() })
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("b", { children: t.conversation }),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { children: summary() })
     ] }),
-    conversation && listed.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("ul", { className: "dsh-rb-turns", children: [
-      listed.slice(0, LISTED_TURNS).map(({ turn, text }) => /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("li", { "data-turn": turn, children: text || t.noPrompt }, turn)),
-      listed.length > LISTED_TURNS && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("li", { children: t.more(listed.length - LISTED_TURNS) })
+    conversation && listed.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("ul", { className: "dsh-rb-turns", children: [
+      listed.slice(0, LISTED_TURNS).map(({ turn, text }) => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("li", { "data-turn": turn, children: text || t.noPrompt }, turn)),
+      listed.length > LISTED_TURNS && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("li", { children: t.more(listed.length - LISTED_TURNS) })
     ] })
   ] });
 }
-var import_jsx_runtime11, LISTED_TURNS, summarise;
+var import_jsx_runtime12, LISTED_TURNS, summarise;
 var init_ConversationSection = __esm({
   "client/rewind/ConversationSection.tsx"() {
     "use strict";
@@ -1839,7 +1882,7 @@ var init_ConversationSection = __esm({
     init_store();
     init_timeline();
     init_messages2();
-    import_jsx_runtime11 = require("react/jsx-runtime");
+    import_jsx_runtime12 = require("react/jsx-runtime");
     LISTED_TURNS = 3;
     summarise = (turn) => ({ turn: turn.turn, text: openingPrompt(turn)?.text ?? "" });
   }
@@ -1849,40 +1892,40 @@ var init_ConversationSection = __esm({
 function PlanDetails({ review, plan }) {
   const t = useMessages(messages3);
   const { ticks } = useStore(review.state);
-  const source = (0, import_react11.useMemo)(() => ({ planId: plan.planId }), [plan]);
-  const files = (0, import_react11.useMemo)(() => [...plan.files].sort((a, b) => PROMINENCE[a.origin] - PROMINENCE[b.origin]), [plan]);
-  const tick = (0, import_react11.useCallback)((paths, ticked) => review.tick(paths, ticked), [review]);
+  const source = (0, import_react12.useMemo)(() => ({ planId: plan.planId }), [plan]);
+  const files = (0, import_react12.useMemo)(() => [...plan.files].sort((a, b) => PROMINENCE[a.origin] - PROMINENCE[b.origin]), [plan]);
+  const tick = (0, import_react12.useCallback)((paths, ticked) => review.tick(paths, ticked), [review]);
   const overwritten = files.filter((file) => file.origin !== "turn" && isTicked(file, ticks)).length;
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(import_jsx_runtime12.Fragment, { children: [
-    overwritten > 0 && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Note, { tone: "warning", children: t.overwrites(overwritten) }),
-    plan.checkpoint === "late" && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Note, { tone: "warning", children: t.late }),
-    plan.headMoved && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Note, { tone: "warning", children: t.headMoved }),
-    files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(FileList, { files, source, ticks: { has: (file) => isTicked(file, ticks), set: tick } }),
-    plan.skippedCount > 0 && /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("details", { className: "dsh-rb-skipped", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("summary", { children: t.skipped(plan.skippedCount) }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("ul", { children: [
-        plan.skipped.map(({ path, reason }) => /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("li", { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { children: path }),
+  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)(import_jsx_runtime13.Fragment, { children: [
+    overwritten > 0 && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Note, { tone: "warning", children: t.overwrites(overwritten) }),
+    plan.checkpoint === "late" && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Note, { tone: "warning", children: t.late }),
+    plan.headMoved && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Note, { tone: "warning", children: t.headMoved }),
+    files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(FileList, { files, source, ticks: { has: (file) => isTicked(file, ticks), set: tick } }),
+    plan.skippedCount > 0 && /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("details", { className: "dsh-rb-skipped", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("summary", { children: t.skipped(plan.skippedCount) }),
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("ul", { children: [
+        plan.skipped.map(({ path, reason }) => /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("li", { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("span", { children: path }),
           " ",
           t.skippedBecause[reason]
         ] }, path)),
-        plan.skippedCount > plan.skipped.length && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("li", { children: t.more(plan.skippedCount - plan.skipped.length) })
+        plan.skippedCount > plan.skipped.length && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("li", { children: t.more(plan.skippedCount - plan.skipped.length) })
       ] })
     ] })
   ] });
 }
-var import_react11, import_jsx_runtime12, PROMINENCE;
+var import_react12, import_jsx_runtime13, PROMINENCE;
 var init_PlanDetails = __esm({
   "client/rewind/PlanDetails.tsx"() {
     "use strict";
-    import_react11 = require("react");
+    import_react12 = require("react");
     init_FileList();
     init_locale();
     init_store();
     init_Note();
     init_messages2();
     init_review();
-    import_jsx_runtime12 = require("react/jsx-runtime");
+    import_jsx_runtime13 = require("react/jsx-runtime");
     PROMINENCE = { both: 0, outside: 1, turn: 2 };
   }
 });
@@ -1907,9 +1950,9 @@ function FilesSection({ review }) {
     if (changed === 0) return t.filesUntouched;
     return "turn" in review.rewind ? t.filesStay(changed) : t.filesDiffer(changed);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("section", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("label", { className: "dsh-rb-choice", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("section", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("label", { className: "dsh-rb-choice", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
         "input",
         {
           type: "checkbox",
@@ -1919,18 +1962,18 @@ function FilesSection({ review }) {
           onChange: ({ target }) => review.update({ files: target.checked })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("b", { children: t.files }),
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("span", { children: summary() })
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("b", { children: t.files }),
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("span", { children: summary() })
     ] }),
-    filesProblem && /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)(Note, { tone: "warning", children: [
+    filesProblem && /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(Note, { tone: "warning", children: [
       describe(filesProblem),
       " ",
-      filesProblem.code !== "no-checkpoint" && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("button", { type: "button", className: "dsh-rb-link", onClick: () => void review.load(), children: t.retry })
+      filesProblem.code !== "no-checkpoint" && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("button", { type: "button", className: "dsh-rb-link", onClick: () => void review.load(), children: t.retry })
     ] }),
-    restoring && plan && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(PlanDetails, { review, plan })
+    restoring && plan && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(PlanDetails, { review, plan })
   ] });
 }
-var import_jsx_runtime13;
+var import_jsx_runtime14;
 var init_FilesSection = __esm({
   "client/rewind/FilesSection.tsx"() {
     "use strict";
@@ -1941,7 +1984,7 @@ var init_FilesSection = __esm({
     init_messages2();
     init_PlanDetails();
     init_review();
-    import_jsx_runtime13 = require("react/jsx-runtime");
+    import_jsx_runtime14 = require("react/jsx-runtime");
   }
 });
 
@@ -1952,7 +1995,7 @@ function ReviewForm({ review, ready = true, onConfirm, onCancel }) {
   const state = useStore(review.state);
   const blocked = useSelection(timeline, (current) => current?.blocked);
   const lastEnd = useSelection(timeline, (current) => current?.turns.at(-1)?.endSeq);
-  (0, import_react12.useEffect)(() => {
+  (0, import_react13.useEffect)(() => {
     if (!blocked && !review.state.get().sending) void review.load();
   }, [review, blocked, lastEnd]);
   const { rewind } = review;
@@ -1963,30 +2006,30 @@ function ReviewForm({ review, ready = true, onConfirm, onCancel }) {
     if (!state.conversation) return t.confirmFiles;
     return state.files && state.filesProblem && rewind.kind !== "edit" ? t.confirmConversation(verb) : verb;
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(import_jsx_runtime14.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { className: "dsh-rb-body", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(ConversationSection, { review }),
-      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(FilesSection, { review })
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(import_jsx_runtime15.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dsh-rb-body", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(ConversationSection, { review }),
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(FilesSection, { review })
     ] }),
-    problem && !isExplainedAbove && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Note, { tone: "error", children: describe(problem) }),
-    /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("footer", { className: "dsh-rb-footer", children: [
-      "turn" in rewind && state.conversation && /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("label", { className: "dsh-rb-choice", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("input", { type: "checkbox", checked: state.keepSource, onChange: ({ target }) => review.update({ keepSource: target.checked }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("span", { children: t.keepSource })
+    problem && !isExplainedAbove && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Note, { tone: "error", children: describe(problem) }),
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("footer", { className: "dsh-rb-footer", children: [
+      "turn" in rewind && state.conversation && /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("label", { className: "dsh-rb-choice", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("input", { type: "checkbox", checked: state.keepSource, onChange: ({ target }) => review.update({ keepSource: target.checked }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { children: t.keepSource })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(import_dsh_client_ui_primitives.Button, { variant: "outline", size: "sm", disabled: state.sending, onClick: onCancel, children: t.cancel }),
-      /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(import_dsh_client_ui_primitives.Button, { variant: "primary", size: "sm", disabled: !ready || blocked !== void 0 || !canConfirm(state), onClick: onConfirm, children: [
-        state.sending && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Icon, { name: "busy" }),
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(import_dsh_client_ui_primitives.Button, { variant: "outline", size: "sm", disabled: state.sending, onClick: onCancel, children: t.cancel }),
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(import_dsh_client_ui_primitives.Button, { variant: "primary", size: "sm", disabled: !ready || blocked !== void 0 || !canConfirm(state), onClick: onConfirm, children: [
+        state.sending && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Icon, { name: "busy" }),
         confirmLabel()
       ] })
     ] })
   ] });
 }
-var import_react12, import_jsx_runtime14;
+var import_react13, import_jsx_runtime15;
 var init_ReviewForm = __esm({
   "client/rewind/ReviewForm.tsx"() {
     "use strict";
-    import_react12 = require("react");
+    import_react13 = require("react");
     init_problems();
     init_locale();
     init_primitives();
@@ -1998,7 +2041,7 @@ var init_ReviewForm = __esm({
     init_FilesSection();
     init_messages2();
     init_review();
-    import_jsx_runtime14 = require("react/jsx-runtime");
+    import_jsx_runtime15 = require("react/jsx-runtime");
   }
 });
 
@@ -2015,40 +2058,26 @@ function titleOf(rewind, { title }) {
       return title.withdraw(rewind.turn);
   }
 }
-function Changes({ source }) {
-  const t = useMessages(messages3);
-  const describe = useProblemText();
-  const { reply, problem } = useReply((0, import_react13.useCallback)(() => api.changes(source), [source]));
-  if (problem) return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Note, { tone: "error", children: describe(problem) });
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("div", { className: "dsh-rb-body", children: reply?.files.length ? /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(FileList, { files: reply.files, source }) : reply ? t.noChanges : t.comparing });
-}
 function Panel() {
   const t = useMessages(messages3);
   const open = useStore(panel);
   if (!open) return null;
-  if ("changesOf" in open) {
-    return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Popover, { anchor: open.anchor, title: t.changesOf(open.changesOf.turn), onDismiss: dismissPanel, children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Changes, { source: open.changesOf }) }, open.changesOf.turn);
-  }
+  if ("changesOf" in open) return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Changes, { source: open.changesOf, opener: open.anchor, onClose: dismissPanel });
   const { review } = open;
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Popover, { anchor: open.anchor, title: titleOf(review.rewind, t), onDismiss: dismissPanel, children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(ReviewForm, { review, onConfirm: () => void confirmPanel(review), onCancel: dismissPanel }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Popover, { anchor: open.anchor, title: titleOf(review.rewind, t), onDismiss: dismissPanel, children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(ReviewForm, { review, onConfirm: () => void confirmPanel(review), onCancel: dismissPanel }) });
 }
-var import_react13, import_jsx_runtime15;
+var import_jsx_runtime16;
 var init_Panel = __esm({
   "client/rewind/Panel.tsx"() {
     "use strict";
-    import_react13 = require("react");
-    init_client();
-    init_problems();
-    init_use_reply();
-    init_FileList();
+    init_Changes();
     init_locale();
     init_store();
-    init_Note();
     init_Popover();
     init_messages2();
     init_panels();
     init_ReviewForm();
-    import_jsx_runtime15 = require("react/jsx-runtime");
+    import_jsx_runtime16 = require("react/jsx-runtime");
   }
 });
 
@@ -2058,7 +2087,7 @@ function ArmingButton({ harmless, reason, onPress, ...rest }) {
   const blocked = useSelection(timeline, (current) => harmless ? void 0 : current?.blocked);
   const [button, setButton] = (0, import_react14.useState)();
   const armed = useSelection(armedAnchor, (anchor) => anchor !== void 0 && anchor === button);
-  return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
     IconButton,
     {
       ...rest,
@@ -2071,7 +2100,7 @@ function ArmingButton({ harmless, reason, onPress, ...rest }) {
     }
   );
 }
-var import_react14, import_jsx_runtime16;
+var import_react14, import_jsx_runtime17;
 var init_ArmingButton = __esm({
   "client/ui/ArmingButton.tsx"() {
     "use strict";
@@ -2081,7 +2110,7 @@ var init_ArmingButton = __esm({
     init_timeline();
     init_turn_actions();
     init_IconButton();
-    import_jsx_runtime16 = require("react/jsx-runtime");
+    import_jsx_runtime17 = require("react/jsx-runtime");
   }
 });
 
@@ -2090,9 +2119,9 @@ function TurnActionButton({ action, turn }) {
   const labels = useMessages({ en: en4, zh: zh4 });
   const start = useStore(startTurnAction);
   if (!start) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(ArmingButton, { icon: action, label: labels[action], harmless: action === "changes", onPress: (button) => start(action, turn, button), children: action === "changes" && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("span", { children: turn.changed }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(ArmingButton, { icon: action, label: labels[action], harmless: action === "changes", onPress: (button) => start(action, turn, button), children: action === "changes" && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { children: turn.changed }) });
 }
-var import_jsx_runtime17, en4, zh4;
+var import_jsx_runtime18, en4, zh4;
 var init_TurnActionButton = __esm({
   "client/ui/TurnActionButton.tsx"() {
     "use strict";
@@ -2100,7 +2129,7 @@ var init_TurnActionButton = __esm({
     init_store();
     init_turn_actions();
     init_ArmingButton();
-    import_jsx_runtime17 = require("react/jsx-runtime");
+    import_jsx_runtime18 = require("react/jsx-runtime");
     en4 = {
       edit: "Edit",
       rollback: "Roll back to here",
@@ -2151,18 +2180,18 @@ function Editor({ row, sessionId, turn, prompt, edit }) {
     event.stopPropagation();
   };
   return (0, import_react_dom2.createPortal)(
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "dsh-rb-editor", onKeyDown, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("div", { className: "dsh-rb-field", "data-text": text, children: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("textarea", { ref: field, rows: 1, "aria-label": t.editLabel, value: text, readOnly: sending, onChange: ({ target }) => edit.text.set(target.value) }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("p", { className: "dsh-rb-hint", children: [
-        prompt.images > 0 && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { children: t.keepsImages(prompt.images) }),
-        /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { children: t.editHint(MODIFIER) })
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dsh-rb-editor", onKeyDown, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("div", { className: "dsh-rb-field", "data-text": text, children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("textarea", { ref: field, rows: 1, "aria-label": t.editLabel, value: text, readOnly: sending, onChange: ({ target }) => edit.text.set(target.value) }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("p", { className: "dsh-rb-hint", children: [
+        prompt.images > 0 && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("span", { children: t.keepsImages(prompt.images) }),
+        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("span", { children: t.editHint(MODIFIER) })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(ReviewForm, { review, ready, onConfirm: save, onCancel: cancel })
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(ReviewForm, { review, ready, onConfirm: save, onCancel: cancel })
     ] }),
     cover
   );
 }
-var import_react15, import_react_dom2, import_jsx_runtime18;
+var import_react15, import_react_dom2, import_jsx_runtime19;
 var init_Editor = __esm({
   "client/rewind/Editor.tsx"() {
     "use strict";
@@ -2176,7 +2205,7 @@ var init_Editor = __esm({
     init_messages2();
     init_review();
     init_ReviewForm();
-    import_jsx_runtime18 = require("react/jsx-runtime");
+    import_jsx_runtime19 = require("react/jsx-runtime");
   }
 });
 
@@ -2187,15 +2216,15 @@ function Pager({ sessionId, versions: { current, ids } }) {
   function arrow(icon, label, index) {
     const version = ids[index] ?? "";
     const rewind = { kind: "switch", sessionId, version, position: index + 1 };
-    return /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(ArmingButton, { icon, label, reason: version ? void 0 : position, onPress: (button) => switchVersion(rewind, button) });
+    return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ArmingButton, { icon, label, reason: version ? void 0 : position, onPress: (button) => switchVersion(rewind, button) });
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("span", { className: "dsh-rb-pager", role: "group", "aria-label": position, children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("span", { className: "dsh-rb-pager", role: "group", "aria-label": position, children: [
     arrow("previous", t.previousVersion, current - 1),
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("span", { children: `${current + 1}/${ids.length}` }),
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("span", { children: `${current + 1}/${ids.length}` }),
     arrow("next", t.nextVersion, current + 1)
   ] });
 }
-var import_jsx_runtime19;
+var import_jsx_runtime20;
 var init_Pager = __esm({
   "client/rewind/Pager.tsx"() {
     "use strict";
@@ -2203,7 +2232,7 @@ var init_Pager = __esm({
     init_ArmingButton();
     init_messages2();
     init_panels();
-    import_jsx_runtime19 = require("react/jsx-runtime");
+    import_jsx_runtime20 = require("react/jsx-runtime");
   }
 });
 
@@ -2222,11 +2251,11 @@ function RowActions() {
     const turn = turnAt(seat);
     if (!turn) return null;
     const props = { sessionId: shown.sessionId, turn };
-    const actions = seat.kind === "prompt" ? /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(PromptActions, { ...props, row: seat.row }) : /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(AnswerActions, { ...props, canRollBack: actionsOf(turn, shown).includes("rollback") });
+    const actions = seat.kind === "prompt" ? /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(PromptActions, { ...props, row: seat.row }) : /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(AnswerActions, { ...props, canRollBack: actionsOf(turn, shown).includes("rollback") });
     return (0, import_react_dom3.createPortal)(actions, seat.element, String(seat.key));
   });
 }
-var import_react16, import_react_dom3, import_jsx_runtime20, PromptActions, AnswerActions;
+var import_react16, import_react_dom3, import_jsx_runtime21, PromptActions, AnswerActions;
 var init_RowActions = __esm({
   "client/rewind/RowActions.tsx"() {
     "use strict";
@@ -2240,24 +2269,24 @@ var init_RowActions = __esm({
     init_Editor();
     init_edits();
     init_Pager();
-    import_jsx_runtime20 = require("react/jsx-runtime");
+    import_jsx_runtime21 = require("react/jsx-runtime");
     PromptActions = (0, import_react16.memo)(function PromptActions2({ sessionId, turn, row }) {
       const prompt = openingPrompt(turn);
       const edit = useSelection(edits, (open) => prompt && open.get(prompt.id));
-      return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(TurnActionButton, { action: "edit", turn }),
-        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(TurnActionButton, { action: "withdraw", turn }),
-        turn.versions && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Pager, { sessionId, versions: turn.versions }),
-        prompt && edit && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Editor, { row, sessionId, turn: turn.turn, prompt, edit })
+      return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(TurnActionButton, { action: "edit", turn }),
+        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(TurnActionButton, { action: "withdraw", turn }),
+        turn.versions && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Pager, { sessionId, versions: turn.versions }),
+        prompt && edit && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Editor, { row, sessionId, turn: turn.turn, prompt, edit })
       ] });
     });
     AnswerActions = (0, import_react16.memo)(function AnswerActions2({ sessionId, turn, canRollBack }) {
       const versions = openingPrompt(turn) ? void 0 : turn.versions;
-      return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
-        turn.changed > 0 && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(TurnActionButton, { action: "changes", turn }),
-        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(TurnActionButton, { action: "withdraw", turn }),
-        canRollBack && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(TurnActionButton, { action: "rollback", turn }),
-        versions && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Pager, { sessionId, versions })
+      return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
+        turn.changed > 0 && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(TurnActionButton, { action: "changes", turn }),
+        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(TurnActionButton, { action: "withdraw", turn }),
+        canRollBack && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(TurnActionButton, { action: "rollback", turn }),
+        versions && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Pager, { sessionId, versions })
       ] });
     });
   }
@@ -2277,16 +2306,16 @@ function RewindNotice() {
   const dismissedId = useStore(dismissed);
   if (!shown) return null;
   const { sessionId, lastOperation: operation2, nextVersions, blocked } = shown;
-  const pager = nextVersions && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Pager, { sessionId, versions: nextVersions });
+  const pager = nextVersions && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Pager, { sessionId, versions: nextVersions });
   if (!operation2 || operation2.undoId === dismissedId || !isNews(operation2, shown)) {
-    return pager && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(DockLine, { icon: "undo", text: t.laterVersions, children: pager });
+    return pager && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(DockLine, { icon: "undo", text: t.laterVersions, children: pager });
   }
   const { undoId, kind } = operation2;
   const ours = outcome?.undoId === undoId ? outcome : void 0;
   const parts = [ours?.scope !== "files" && t.done[kind], ours && ours.restored > 0 && t.doneFiles(ours.restored)];
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(DockLine, { icon: busy ? "busy" : "check", text: parts.filter(Boolean).join(" · "), onDismiss: () => dismissed.set(undoId), children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(DockLine, { icon: busy ? "busy" : "check", text: parts.filter(Boolean).join(" · "), onDismiss: () => dismissed.set(undoId), children: [
     pager,
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(import_dsh_client_ui_primitives.Tooltip, { label: blocked ? describe(blocked) : "", side: "top", disabled: !blocked, children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(import_dsh_client_ui_primitives.Tooltip, { label: blocked ? describe(blocked) : "", side: "top", disabled: !blocked, children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
       import_dsh_client_ui_primitives.Button,
       {
         variant: "outline",
@@ -2305,9 +2334,9 @@ function UndoButton() {
   const shown = useStore(timeline);
   if (!shown?.lastOperation) return null;
   const rewind = { kind: "undo", sessionId: shown.sessionId, undoId: shown.lastOperation.undoId };
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ArmingButton, { icon: "undo", label: t.undoLast, onPress: (button) => press(rewind, button) });
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(ArmingButton, { icon: "undo", label: t.undoLast, onPress: (button) => press(rewind, button) });
 }
-var import_jsx_runtime21, NEWS_MS, dismissed;
+var import_jsx_runtime22, NEWS_MS, dismissed;
 var init_Undo = __esm({
   "client/rewind/Undo.tsx"() {
     "use strict";
@@ -2322,7 +2351,7 @@ var init_Undo = __esm({
     init_outcome();
     init_Pager();
     init_panels();
-    import_jsx_runtime21 = require("react/jsx-runtime");
+    import_jsx_runtime22 = require("react/jsx-runtime");
     NEWS_MS = 10 * 6e4;
     dismissed = new Store(void 0);
   }
@@ -2555,7 +2584,7 @@ var init_pin = __esm({
 function PinButton({ place: place3 }) {
   const t = useMessages(messages4);
   const isPinned = useStore(pinned);
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(import_dsh_client_ui_primitives.Tooltip, { label: isPinned ? t.unpin : t.pin, side: "bottom", children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(import_dsh_client_ui_primitives.Tooltip, { label: isPinned ? t.unpin : t.pin, side: "bottom", children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
     "button",
     {
       type: "button",
@@ -2565,11 +2594,11 @@ function PinButton({ place: place3 }) {
       "aria-pressed": isPinned,
       "aria-keyshortcuts": "Control+Shift+O Meta+Shift+O",
       onClick: ({ detail: clicks }) => togglePin(clicks === 0),
-      children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Icon, { name: "outline" })
+      children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Icon, { name: "outline" })
     }
   ) });
 }
-var import_jsx_runtime22;
+var import_jsx_runtime23;
 var init_PinButton = __esm({
   "client/outline/PinButton.tsx"() {
     "use strict";
@@ -2579,7 +2608,7 @@ var init_PinButton = __esm({
     init_icons();
     init_messages3();
     init_pin();
-    import_jsx_runtime22 = require("react/jsx-runtime");
+    import_jsx_runtime23 = require("react/jsx-runtime");
   }
 });
 
@@ -2671,9 +2700,9 @@ function Actions({ entry: { turn, steer } }) {
   const t = useMessages(messages4);
   const shown = useStore(timeline);
   const actions = shown ? actionsOf(turn, shown).filter((action) => !steer || action !== "edit") : [];
-  return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("div", { className: "dsh-toc-actions", role: "group", "aria-label": t.turn(turn.turn), children: actions.map((action) => /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(TurnActionButton, { action, turn }, action)) });
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { className: "dsh-toc-actions", role: "group", "aria-label": t.turn(turn.turn), children: actions.map((action) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(TurnActionButton, { action, turn }, action)) });
 }
-var import_react17, import_jsx_runtime23, ROW_HEIGHT, TOOLTIP_LENGTH, Row;
+var import_react17, import_jsx_runtime24, ROW_HEIGHT, TOOLTIP_LENGTH, Row;
 var init_Row = __esm({
   "client/outline/Row.tsx"() {
     "use strict";
@@ -2687,7 +2716,7 @@ var init_Row = __esm({
     init_jump();
     init_messages3();
     init_search();
-    import_jsx_runtime23 = require("react/jsx-runtime");
+    import_jsx_runtime24 = require("react/jsx-runtime");
     ROW_HEIGHT = 52;
     TOOLTIP_LENGTH = 600;
     Row = (0, import_react17.memo)(function Row2({ entry, terms, index, total, current, pointed, selected, onSelect }) {
@@ -2699,7 +2728,7 @@ var init_Row = __esm({
       const when = t.time(time);
       const select = () => onSelect({ terms, index });
       const facts = [when, entry.steer && t.steer, changed > 0 && t.files(changed)].filter(Boolean);
-      return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(
+      return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(
         "li",
         {
           className: "dsh-toc-row",
@@ -2713,7 +2742,7 @@ var init_Row = __esm({
           onPointerDown: select,
           onFocus: select,
           children: [
-            /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(
+            /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(
               "button",
               {
                 type: "button",
@@ -2723,21 +2752,21 @@ var init_Row = __esm({
                 "aria-current": current ? "location" : void 0,
                 onClick: () => jumpTo(entry),
                 children: [
-                  /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dsh-toc-text", title: entry.text.slice(0, TOOLTIP_LENGTH), children: pieces.map((piece, position) => position % 2 ? /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("mark", { children: piece }, position) : piece) }),
-                  /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("span", { className: "dsh-toc-facts", children: [
-                    loading && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Icon, { name: "busy" }),
-                    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("span", { className: "dsh-toc-turn", children: [
+                  /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dsh-toc-text", title: entry.text.slice(0, TOOLTIP_LENGTH), children: pieces.map((piece, position) => position % 2 ? /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("mark", { children: piece }, position) : piece) }),
+                  /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("span", { className: "dsh-toc-facts", children: [
+                    loading && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Icon, { name: "busy" }),
+                    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("span", { className: "dsh-toc-turn", children: [
                       "#",
                       turn
                     ] }),
-                    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("time", { children: when }),
-                    entry.steer && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dsh-toc-badge", children: t.steer }),
-                    changed > 0 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dsh-toc-files", children: t.files(changed) })
+                    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("time", { children: when }),
+                    entry.steer && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dsh-toc-badge", children: t.steer }),
+                    changed > 0 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dsh-toc-files", children: t.files(changed) })
                   ] })
                 ]
               }
             ),
-            (hovered || selected) && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Actions, { entry })
+            (hovered || selected) && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Actions, { entry })
           ]
         }
       );
@@ -2815,9 +2844,9 @@ function Rows({ entries, terms, currentId, pointedId, maxHeight, onLeave }) {
   }
   const inView = Array.from({ length: end - start }, (_, offset) => start + offset);
   const rendered = [.../* @__PURE__ */ new Set([...inView, selected])].sort((a, b) => a - b);
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { ref, className: "dsh-toc-rows", onScroll, onKeyDown, children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("ol", { "aria-label": t.prompts, style: { height: entries.length * ROW_HEIGHT }, children: rendered.map((index) => {
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { ref, className: "dsh-toc-rows", onScroll, onKeyDown, children: /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("ol", { "aria-label": t.prompts, style: { height: entries.length * ROW_HEIGHT }, children: rendered.map((index) => {
     const entry = entries[index];
-    return entry && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+    return entry && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
       Row,
       {
         entry,
@@ -2833,7 +2862,7 @@ function Rows({ entries, terms, currentId, pointedId, maxHeight, onLeave }) {
     );
   }) }) });
 }
-var import_react19, import_react_dom4, import_jsx_runtime24;
+var import_react19, import_react_dom4, import_jsx_runtime25;
 var init_Rows = __esm({
   "client/outline/Rows.tsx"() {
     "use strict";
@@ -2843,7 +2872,7 @@ var init_Rows = __esm({
     init_messages3();
     init_Row();
     init_use_windowed();
-    import_jsx_runtime24 = require("react/jsx-runtime");
+    import_jsx_runtime25 = require("react/jsx-runtime");
   }
 });
 
@@ -2853,9 +2882,9 @@ function News() {
   const describe = useProblemText();
   const problem = useStore(timelineProblem);
   const pending = useStore(jump);
-  if (problem) return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Note, { tone: "warning", children: describe(problem) });
-  if (pending?.failed) return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Note, { tone: "error", children: t.notFound(pending.entry.turn.turn) });
-  return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dsh-toc-spoken", role: "status", children: pending && t.loading });
+  if (problem) return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Note, { tone: "warning", children: describe(problem) });
+  if (pending?.failed) return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Note, { tone: "error", children: t.notFound(pending.entry.turn.turn) });
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dsh-toc-spoken", role: "status", children: pending && t.loading });
 }
 function Card({ entries, query, width, onClose, ...rows }) {
   const t = useMessages(messages4);
@@ -2897,10 +2926,10 @@ function Card({ entries, query, width, onClose, ...rows }) {
     event.preventDefault();
     event.stopPropagation();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { ref: card, className: "dsh-toc-card", style: { width }, onKeyDown, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("label", { className: "dsh-toc-search", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Icon, { name: "search" }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { ref: card, className: "dsh-toc-card", style: { width }, onKeyDown, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("label", { className: "dsh-toc-search", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Icon, { name: "search" }),
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
         "input",
         {
           ref: field,
@@ -2917,13 +2946,13 @@ function Card({ entries, query, width, onClose, ...rows }) {
           onCompositionEnd: ({ currentTarget }) => query.set(currentTarget.value)
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { role: "status", children: loaded && tally })
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { role: "status", children: loaded && tally })
     ] }),
-    matches.length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Rows, { entries: matches, terms, onLeave: focusField, ...rows }) : loaded && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("p", { className: "dsh-toc-empty", children: entries.length > 0 ? t.noMatch : t.empty }),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(News, {})
+    matches.length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Rows, { entries: matches, terms, onLeave: focusField, ...rows }) : loaded && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("p", { className: "dsh-toc-empty", children: entries.length > 0 ? t.noMatch : t.empty }),
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(News, {})
   ] });
 }
-var import_react20, import_jsx_runtime25;
+var import_react20, import_jsx_runtime26;
 var init_Card = __esm({
   "client/outline/Card.tsx"() {
     "use strict";
@@ -2940,7 +2969,7 @@ var init_Card = __esm({
     init_pin();
     init_Rows();
     init_search();
-    import_jsx_runtime25 = require("react/jsx-runtime");
+    import_jsx_runtime26 = require("react/jsx-runtime");
   }
 });
 
@@ -3021,7 +3050,7 @@ function Ticks({ entries, current, maxHeight, onPoint }) {
   const pending = useStore(jump);
   return (
     // The keyboard and screen readers have the rows instead.
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { ref, className: "dsh-toc-ticks", "aria-hidden": true, tabIndex: -1, onScroll, onPointerLeave: () => onPoint(void 0), children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { style: { height: entries.length * TICK_HEIGHT }, children: entries.slice(start, end).map((entry, offset) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { ref, className: "dsh-toc-ticks", "aria-hidden": true, tabIndex: -1, onScroll, onPointerLeave: () => onPoint(void 0), children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { style: { height: entries.length * TICK_HEIGHT }, children: entries.slice(start, end).map((entry, offset) => /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
       "div",
       {
         className: "dsh-toc-tick",
@@ -3037,14 +3066,14 @@ function Ticks({ entries, current, maxHeight, onPoint }) {
     )) }) })
   );
 }
-var import_jsx_runtime26, TICK_HEIGHT;
+var import_jsx_runtime27, TICK_HEIGHT;
 var init_Ticks = __esm({
   "client/outline/Ticks.tsx"() {
     "use strict";
     init_store();
     init_jump();
     init_use_windowed();
-    import_jsx_runtime26 = require("react/jsx-runtime");
+    import_jsx_runtime27 = require("react/jsx-runtime");
     TICK_HEIGHT = 10;
   }
 });
@@ -3106,12 +3135,12 @@ function SessionRail({ box, dock }) {
     leaveOutline();
     dismiss();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("nav", { className: "dsh-toc-root", style, "aria-label": t.title, "data-docked": dock > 0, ...rootProps, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dsh-toc-strip", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(PinButton, { place: "rail" }),
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Ticks, { entries: outline.entries, current, maxHeight: style.height, onPoint: setPointedId })
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("nav", { className: "dsh-toc-root", style, "aria-label": t.title, "data-docked": dock > 0, ...rootProps, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dsh-toc-strip", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(PinButton, { place: "rail" }),
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Ticks, { entries: outline.entries, current, maxHeight: style.height, onPoint: setPointedId })
     ] }),
-    expanded && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+    expanded && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
       Card,
       {
         entries: outline.entries,
@@ -3132,9 +3161,9 @@ function Rail() {
   const dock = useStore(pinned) && inChat ? dockWidth(box) : 0;
   (0, import_react22.useLayoutEffect)(() => dock ? reserveRightEdge(dock) : void 0, [dock]);
   (0, import_react22.useEffect)(() => inChat ? listenForShortcut() : void 0, [inChat]);
-  return box && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(SessionRail, { box, dock }, sessionId);
+  return box && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(SessionRail, { box, dock }, sessionId);
 }
-var import_react22, import_jsx_runtime27;
+var import_react22, import_jsx_runtime28;
 var init_Rail = __esm({
   "client/outline/Rail.tsx"() {
     "use strict";
@@ -3153,7 +3182,7 @@ var init_Rail = __esm({
     init_placement();
     init_Ticks();
     init_use_attention();
-    import_jsx_runtime27 = require("react/jsx-runtime");
+    import_jsx_runtime28 = require("react/jsx-runtime");
   }
 });
 
@@ -3221,8 +3250,8 @@ function Switch({ setting, id }) {
   const describe = useProblemText();
   const { on, readProblem, writeProblem } = useStore(setting.state);
   const problem = readProblem ?? writeProblem;
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(import_jsx_runtime29.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
       "button",
       {
         type: "button",
@@ -3234,30 +3263,30 @@ function Switch({ setting, id }) {
         onClick: () => void setting.change(!on)
       }
     ),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("p", { role: "alert", children: describe(problem) })
+    problem && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("p", { role: "alert", children: describe(problem) })
   ] });
 }
 function SettingRow({ title, hint, setting }) {
   const id = (0, import_react23.useId)();
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dsh-toc-setting", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("div", { id: `${id}title`, children: title }),
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("p", { id: `${id}hint`, children: hint }),
-    setting && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Switch, { setting, id })
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dsh-toc-setting", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("div", { id: `${id}title`, children: title }),
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("p", { id: `${id}hint`, children: hint }),
+    setting && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Switch, { setting, id })
   ] });
 }
 function OutlineSettingRow() {
   const t = useMessages(messages4);
   (0, import_react23.useEffect)(() => void outlineSetting.refresh(), []);
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(SettingRow, { title: t.title, hint: t.outlineHint, setting: outlineSetting });
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(SettingRow, { title: t.title, hint: t.outlineHint, setting: outlineSetting });
 }
 function GitSettingRow() {
   const t = useMessages(messages4);
   const sessionId = useStore(currentSession);
   const setting = (0, import_react23.useMemo)(() => sessionId === void 0 ? void 0 : gitSettingOf(sessionId), [sessionId]);
   (0, import_react23.useEffect)(() => setting?.follow(), [setting]);
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(SettingRow, { title: t.gitTitle, hint: setting ? t.gitHint : t.gitNeedsSession, setting });
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(SettingRow, { title: t.gitTitle, hint: setting ? t.gitHint : t.gitNeedsSession, setting });
 }
-var import_react23, import_jsx_runtime28;
+var import_react23, import_jsx_runtime29;
 var init_SettingRows = __esm({
   "client/outline/SettingRows.tsx"() {
     "use strict";
@@ -3268,7 +3297,7 @@ var init_SettingRows = __esm({
     init_store();
     init_messages3();
     init_setting();
-    import_jsx_runtime28 = require("react/jsx-runtime");
+    import_jsx_runtime29 = require("react/jsx-runtime");
   }
 });
 
@@ -3280,13 +3309,13 @@ __export(outline_exports, {
 function RailIfOn() {
   const isOn2 = useIsOn();
   (0, import_react24.useEffect)(() => isOn2 ? watchColumn() : void 0, [isOn2]);
-  return isOn2 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Rail, {});
+  return isOn2 && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Rail, {});
 }
 function HeaderButton() {
   const inChat = useSelection(column, (box) => box !== void 0);
-  return useIsOn() && inChat && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(PinButton, { place: "header" });
+  return useIsOn() && inChat && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(PinButton, { place: "header" });
 }
-var import_react24, import_jsx_runtime29, useIsOn, mount4;
+var import_react24, import_jsx_runtime30, useIsOn, mount4;
 var init_outline = __esm({
   "client/outline/index.tsx"() {
     "use strict";
@@ -3297,7 +3326,7 @@ var init_outline = __esm({
     init_Rail();
     init_setting();
     init_SettingRows();
-    import_jsx_runtime29 = require("react/jsx-runtime");
+    import_jsx_runtime30 = require("react/jsx-runtime");
     useIsOn = () => useSelection(outlineSetting.state, ({ on }) => on === true);
     mount4 = (scope) => {
       scope.onUnmount(outlineSetting.follow());

@@ -1,5 +1,5 @@
 import { expect, test } from './support/fixtures.js'
-import { AFTER_ONE, AFTER_THREE, arm, button, composerImages, contents, historySent, pasteImage, rollBack, THREE_TURNS, tick } from './support/rewind.js'
+import { AFTER_ONE, AFTER_THREE, arm, button, composerImages, contents, edit, fileRow, historySent, pasteImage, rollBack, THREE_TURNS, tick } from './support/rewind.js'
 
 test('the first click only arms, and the second rolls back', async ({ app, workspace }) => {
   await app.say(...THREE_TURNS)
@@ -109,4 +109,35 @@ test('while the agent runs, the actions are disabled and say why', async ({ app,
   await expect(app.panel.or(app.editor)).toHaveCount(0)
   await dsh.release('disabled-actions')
   await expect(button(app.prompt(1), 'Edit')).toBeEnabled()
+})
+
+test('a file mentioned in the draft keeps its folder', async ({ app, workspace }) => {
+  workspace.write('docs/guide.md', 'text')
+  await app.say('one', 'two')
+  await app.composer.pressSequentially('read @guide')
+  await app.page.getByRole('option', { name: /guide\.md/ }).click()
+  await rollBack(app, 1)
+  await expect(app.composer).toHaveValue(/^read @docs\/guide\.md/)
+})
+
+test("a subagent's changes count as its turn's, and its own session cannot be rewound", async ({ app }) => {
+  await app.say('delegate\nsubagent: echo s > sub.txt')
+  await button(app.answer(1), 'What did this turn change?').click()
+  await expect(fileRow(app.panel, 'sub.txt')).toContainText('Added')
+  await button(app.panel, 'Close').click()
+
+  await app.page.getByRole('button', { name: /1 subagent/ }).click()
+  await app.page.getByRole('treeitem', { name: /Run a command/ }).click()
+  await app.expectPrompts('run: echo s')
+  await expect(button(app.answer(1), 'Withdraw')).toHaveAccessibleDescription(/subagent's session cannot be rewound/)
+  await expect(button(app.answer(1), 'Withdraw')).toBeDisabled()
+})
+
+test('a turn that was stopped can be edited', async ({ app, workspace }) => {
+  await app.say('one')
+  await app.send('hold: stopped-turn')
+  await expect.poll(async () => (await workspace.lastRequest()).prompts).toHaveLength(2)
+  await app.page.getByRole('button', { name: /^Stop/ }).click()
+  await edit(app, 2, 'better')
+  expect((await workspace.lastRequest()).prompts).toEqual(['one', 'better'])
 })

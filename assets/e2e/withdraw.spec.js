@@ -11,7 +11,8 @@ test('a withdrawal restores the files, returns the prompt above the draft, and k
   await expect(fileRow(app.panel, 'a.txt')).toContainText('+1−1Restore')
   await expect(fileRow(app.panel, 'b.txt')).toContainText('−1Delete')
   await fileRow(app.panel, 'a.txt').getByRole('button').click()
-  await expect(app.panel.locator('[data-sign]')).toHaveText(['-2', '+1'])
+  await expect(app.panel.locator('.dsh-rb-diff del')).toHaveText(['2'])
+  await expect(app.panel.locator('.dsh-rb-diff ins')).toHaveText(['1'])
 
   await confirm.click()
   await app.expectPrompts('one')
@@ -106,7 +107,7 @@ test('markup in prompts, file names and diffs stays text', async ({ app, workspa
   await app.say(`${markup}\nrun: echo '${markup}' > '${markup} 说明.md'`)
   await button(app.answer(1), 'What did this turn change?').click()
   await expect(fileRow(app.panel, `${markup} 说明.md`)).toContainText('Added')
-  await expect(app.panel.locator('[data-sign]')).toHaveText([`+${markup}`])
+  await expect(app.panel.locator('.dsh-rb-diff ins')).toHaveText([markup])
   await expect(app.panel.locator('img')).toHaveCount(0)
   await app.page.keyboard.press('Escape')
 

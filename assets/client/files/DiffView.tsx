@@ -15,10 +15,11 @@ function Hunk({ oldStart, newStart, lines }: Diff['hunks'][number]) {
         const number = sign === '-' ? oldLine : newLine
         if (sign !== '+') oldLine++
         if (sign !== '-') newLine++
+        const Line = sign === '+' ? 'ins' : sign === '-' ? 'del' : 'span'
         return (
-          <div key={index} data-sign={sign} data-line={number}>
-            {line}
-          </div>
+          <Line key={index} data-gutter={`${number} ${sign}`}>
+            {line.slice(1)}
+          </Line>
         )
       })}
     </div>

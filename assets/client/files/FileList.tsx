@@ -7,7 +7,7 @@ import { messages } from './messages'
 import { useLineCounts } from './use-line-counts'
 
 const PAGE_SIZE = 100
-/** A longer list gets a filter. */
+/** A longer list gets a filter, and its diffs start closed. */
 const SHORT_LIST = 8
 
 interface Props<File> {
@@ -64,7 +64,7 @@ export function FileList<File extends FileChange | PlannedFile>({ files, source,
             file={file}
             counts={countsOf(file)}
             source={source}
-            startsOpen={!ticks && files.length === 1}
+            startsOpen={!ticks && files.length <= SHORT_LIST}
             ticked={ticks?.has(file)}
             onTick={ticks?.set}
           />

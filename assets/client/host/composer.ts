@@ -1,5 +1,5 @@
 import { composerField } from './dom'
-import { optionalService, service } from './services'
+import { optionalService, service, type InputState } from './services'
 
 /** An unsent message. It holds files, not DSH's ids for them, because those belong to one session. */
 export interface Draft {
@@ -10,6 +10,15 @@ export interface Draft {
 export interface Composer {
   read(): Draft
   write(draft: Draft): void
+}
+
+/** Up to 0.1.1 the draft holds only a chip's label, such as a file's name without its folder. */
+function plainText({ draft, occurrences = [] }: InputState): string {
+  return occurrences.reduceRight(
+    (text, { offset, length, clipboardText }) =>
+      text.startsWith(clipboardText, offset) ? text : text.slice(0, offset) + clipboardText + text.slice(offset + length),
+    draft,
+  )
 }
 
 /** The composer of a session on show. It stays usable for a moment after the session has left the screen. */
@@ -26,7 +35,7 @@ export function composerOf(sessionId: string): Composer | undefined {
     read() {
       const ids = attachedIds()
       const attached = conversation.resolveDraftAttachments?.(ids) ?? conversation.draftImages?.(ids) ?? []
-      return { text: input.state.getSnapshot().draft, files: attached.map(({ file }) => file) }
+      return { text: plainText(input.state.getSnapshot()), files: attached.map(({ file }) => file) }
     },
     write({ text, files }) {
       input.setDraft(text)

@@ -32,9 +32,17 @@ interface Sessions {
   binding(id: string): { session: Session } | undefined
 }
 
+export interface InputState {
+  draft: string
+  /** The chips for @ references, in order. */
+  occurrences?: { offset: number; length: number; clipboardText: string }[]
+  imageIds?: string[]
+  attachmentIds?: string[]
+}
+
 /** Images became attachments when DSH learnt to attach other files. */
-export interface Input {
-  state: Observable<{ draft: string; imageIds?: string[]; attachmentIds?: string[] }>
+interface Input {
+  state: Observable<InputState>
   setDraft(text: string): void
   addImages?(ids: string[]): boolean
   addAttachments?(ids: string[]): boolean

@@ -64,8 +64,6 @@ const en = {
   undo: 'Undo',
   redo: 'Redo',
   undoLast: 'Undo the last rewind',
-  changesOf: (turn: number) => `What turn ${turn} changed`,
-  noChanges: 'This turn changed no files.',
 }
 
 const zh: typeof en = {
@@ -119,8 +117,6 @@ const zh: typeof en = {
   undo: '撤销',
   redo: '重做',
   undoLast: '撤销上一次回退操作',
-  changesOf: (turn) => `第 ${turn} 轮的改动`,
-  noChanges: '本轮没有改动文件。',
 }
 
 export const messages = { en, zh }

@@ -72,7 +72,7 @@ export function startAction(action: TurnAction, subject: Turn, anchor: HTMLEleme
   const { sessionId } = shown
   const { turn, endSeq } = subject
   const next = shown.turns.find((later) => later.turn > turn)
-  if (action === 'changes') panel.set(panel.get()?.anchor === anchor ? undefined : { anchor, changesOf: { sessionId, turn } })
+  if (action === 'changes') panel.set({ anchor, changesOf: { sessionId, turn } })
   else if (action === 'withdraw') press({ kind: 'withdraw', sessionId, turn }, anchor)
   else if (action === 'edit') openEditor(sessionId, subject, anchor)
   else if (next && endSeq !== undefined) press({ kind: 'rollback', sessionId, turn: next.turn, keptTurn: turn, atSeq: endSeq }, anchor)

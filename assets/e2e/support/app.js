@@ -7,7 +7,7 @@ export class App {
     this.proxy = proxy
     this.composer = page.locator('[data-composer-seat]').locator('textarea, [contenteditable="true"]').first()
     this.prompts = page.locator('[data-chat-flow-kind="user"]')
-    this.panel = page.locator('.dsh-rb-panel')
+    this.panel = page.locator('.dsh-rb-panel, .dsh-rb-changes')
     this.editor = page.locator('.dsh-rb-editor')
     this.dock = page.locator('.dsh-rb-dock')
     this.faultBar = page.locator('.dsh-toc-bar')
