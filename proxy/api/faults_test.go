@@ -220,3 +220,21 @@ func TestAPromptAtDSHsOwnURLStopsTheRewind(t *testing.T) {
 		t.Errorf("the sidebar shows %v", s.visible())
 	}
 }
+
+// DSH writes a new session to disk a moment after it has answered.
+func TestDSHKilledJustAfterARewind(t *testing.T) {
+	d := dshtest.New(t, dshOptions)
+	for _, turn := range []int{1, 2} {
+		s := newStackOn(t, d)
+		s.turns("run: echo 1 > a", "run: echo 2 > a")
+		s.must(d.Restart()) // so that the source is wholly on disk
+		s.tap.at("workspace.archiveSession", func(forward func()) bool { forward(); d.Kill(); return true })
+		undoID := s.follow(s.rpc("withdraw", s.here(object{"turn": turn, "keepSource": false}))).Get("undoId").Str
+		s.tap.intercept(nil)
+		s.must(d.Restart())
+		s.equal("sidebar", s.visible(), []string{s.session})
+		s.follow(s.rpc("undo", object{"undoId": undoID}))
+		s.wantPrompts("run: echo 1 > a", "run: echo 2 > a")
+		s.wantFiles("a=2")
+	}
+}

@@ -46,6 +46,9 @@ type Host interface {
 	// Apply gives the session a Setup, and leaves the user's defaults as they
 	// were. It fails unless the session then has that permission.
 	Apply(ctx context.Context, sessionID string, setup Setup) error
+	// Flush returns when DSH has written the session to disk, which it otherwise
+	// does a moment after each change.
+	Flush(ctx context.Context, sessionID string) error
 	// Place moves a session just above another one in its workspace's sidebar list.
 	Place(ctx context.Context, workspaceID, sessionID, beforeID string) error
 	// Archive hides a session. Archiving it twice is no error. Later versions

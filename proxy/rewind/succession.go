@@ -45,7 +45,8 @@ func (s *Service) succeed(ctx context.Context, m *move, op *Operation) error {
 		if err := s.Host.Apply(ctx, id, m.setup); err != nil {
 			return fmt.Errorf("carry over the session's settings: %w", err)
 		}
-		return nil
+		// Else a crash of DSH could lose the successor, or its permission, with the source already hidden.
+		return s.Host.Flush(ctx, id)
 	})
 	group.Go(func() error {
 		if workspace.ID == "" {

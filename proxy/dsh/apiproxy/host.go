@@ -49,6 +49,11 @@ func (h *Host) Image(ctx context.Context, sessionID string, attachment dsh.Attac
 	return wire.ReadImage(reply), err
 }
 
+// Flush implements dsh.Host.
+func (h *Host) Flush(ctx context.Context, sessionID string) error {
+	return h.client.Flush(ctx, "", sessionID)
+}
+
 // Watch implements dsh.Host. One socket carries the events of all sessions.
 func (h *Host) Watch(ctx context.Context, observer dsh.Observer) error {
 	conn, err := h.client.Dial(ctx, "", "/api/events.mux")

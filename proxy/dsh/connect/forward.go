@@ -56,6 +56,11 @@ func (h *Host) Apply(ctx context.Context, sessionID string, setup dsh.Setup) err
 	return do(ctx, h, func(host dsh.Host) error { return host.Apply(ctx, sessionID, setup) })
 }
 
+// Flush implements dsh.Host.
+func (h *Host) Flush(ctx context.Context, sessionID string) error {
+	return do(ctx, h, func(host dsh.Host) error { return host.Flush(ctx, sessionID) })
+}
+
 // Place implements dsh.Host.
 func (h *Host) Place(ctx context.Context, workspaceID, sessionID, beforeID string) error {
 	return do(ctx, h, func(host dsh.Host) error { return host.Place(ctx, workspaceID, sessionID, beforeID) })

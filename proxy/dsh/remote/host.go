@@ -56,6 +56,11 @@ func (h *Host) Image(ctx context.Context, sessionID string, attachment dsh.Attac
 	return wire.ReadImage(reply), err
 }
 
+// Flush implements dsh.Host.
+func (h *Host) Flush(ctx context.Context, sessionID string) error {
+	return h.login.as(ctx, func(cookie string) error { return h.client.Flush(ctx, cookie, sessionID) })
+}
+
 // Index returns DSH's page, which takes a login too.
 func (h *Host) Index(ctx context.Context) (page string, err error) {
 	err = h.login.as(ctx, func(cookie string) error {

@@ -95,6 +95,16 @@ func (c *Client) Page(ctx context.Context, cookie string) (string, error) {
 	return page, err
 }
 
+// Flush makes DSH write a session to disk. No call does only that, but an export starts with it.
+// A DSH that cannot export says so with an HTTP status, and is left to write in its own time.
+func (c *Client) Flush(ctx context.Context, cookie, sessionID string) error {
+	_, _, err := c.send(ctx, http.MethodHead, "/api/session.export?sessionId="+url.QueryEscape(sessionID), cookie, nil)
+	if errors.Is(err, dsh.ErrUnreachable) || errors.Is(err, dsh.ErrUnauthorized) {
+		return err
+	}
+	return context.Cause(ctx)
+}
+
 // SignIn trades the token that DSH printed for a Cookie header.
 func (c *Client) SignIn(ctx context.Context, token string) (string, error) {
 	cookies, _, err := c.send(ctx, http.MethodGet, "/?token="+url.QueryEscape(token), "", nil)
