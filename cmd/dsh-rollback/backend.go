@@ -11,6 +11,7 @@ import (
 
 	"dsh-rollback/proxy/api"
 	"dsh-rollback/proxy/checkpoint"
+	"dsh-rollback/proxy/checkpoint/gitrefs"
 	"dsh-rollback/proxy/dsh/connect"
 	"dsh-rollback/proxy/recorder"
 	"dsh-rollback/proxy/rewind"
@@ -47,7 +48,14 @@ func startBackend(ctx context.Context, config backendConfig) (wrap func(relay ht
 	host := connect.New(config.Upstream, log)
 	reader := timeline.NewReader(host)
 	hub := &api.Hub{}
-	checkpoints := recorder.New(recorder.Options{Store: store, Reader: reader, Audience: hub, Log: log})
+	commits := gitrefs.NewPublisher(func(dir string) bool {
+		config, err := settings.ReadWorkspace(dir)
+		if err != nil {
+			log.Warn("the turn is not committed to git", "error", err)
+		}
+		return config.GitAutoCommit
+	}, log)
+	checkpoints := recorder.New(recorder.Options{Store: store, Reader: reader, Audience: hub, Log: log, TurnRecorded: commits.Publish})
 	rewinds := rewind.New(rewind.Options{
 		Host: host, Reader: reader, Store: store, Recorder: checkpoints, Journal: journal, Audience: hub, Log: log,
 	})
@@ -59,12 +67,7 @@ func startBackend(ctx context.Context, config backendConfig) (wrap func(relay ht
 	var work sync.WaitGroup
 	work.Go(func() { rewinds.Recover(ctx) }) // files are put back even while DSH is away
 	work.Go(func() {
-		checkpoints.Follow(ctx, host, func() {
-			work.Go(func() {
-				rewinds.Recover(ctx)
-				hub.Refresh()
-			})
-		})
+		checkpoints.Follow(ctx, host, func() { work.Go(func() { rewinds.Recover(ctx) }) })
 	})
 	work.Go(func() { endpoints.AnnounceHandEdits(ctx) })
 	work.Go(func() { pruneRegularly(ctx, store, log) })
@@ -73,6 +76,7 @@ func startBackend(ctx context.Context, config backendConfig) (wrap func(relay ht
 		cancel()
 		work.Wait()
 		checkpoints.Close()
+		commits.Close()
 		if err := errors.Join(journal.Close(), store.Close()); err != nil {
 			log.Warn("cannot close the store", "error", err)
 		}
@@ -86,7 +90,8 @@ func pruneRegularly(ctx context.Context, store *checkpoint.Store, log *slog.Logg
 			return
 		case <-time.After(wait):
 		}
-		if _, err := store.Prune(ctx, checkpoint.Retention{}); err != nil && ctx.Err() == nil {
+		_, err := store.Prune(ctx, checkpoint.Retention{})
+		if err = errors.Join(err, gitrefs.Prune(ctx, store)); err != nil && ctx.Err() == nil {
 			log.Warn("cannot prune old checkpoints", "error", err)
 		}
 	}

@@ -2,7 +2,9 @@ package api_test
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"dsh-rollback/proxy/dsh/dshtest"
@@ -191,4 +193,39 @@ func TestChattingGoesOnWhenCheckpointsCannot(t *testing.T) {
 	s.equal("warning", timeline.Get("warning.code"), "checkpoint-failed")
 	s.follow(s.plugin(s.rollbackTo(1, object{})))
 	s.wantFiles("a=1")
+}
+
+func TestTurnsBecomeCommitsUntilThatIsSwitchedOff(t *testing.T) {
+	s := newStack(t)
+	git := func(args ...string) string {
+		t.Helper()
+		output, err := exec.Command("git", append([]string{"-C", s.dir, "-c", "user.name=t", "-c", "user.email=t@example.com"}, args...)...).CombinedOutput()
+		if err != nil {
+			t.Fatalf("git %v: %v\n%s", args, err, output)
+		}
+		return strings.TrimSpace(string(output))
+	}
+	subjects := func() string { return git("for-each-ref", "--format=%(subject)", "refs/dsh-rollback/") }
+	subjectOf := func(turn int) string {
+		return "rollback checkpoint " + s.timeline().Get("turns").Array()[turn-1].Get("endSeq").Raw
+	}
+	git("init", "-q")
+	git("commit", "-q", "--allow-empty", "-m", "start")
+	s.turns("run: echo 1 > a")
+	s.eventually("the first commit", func() bool { return subjects() == subjectOf(1) })
+
+	s.ok(s.rpc("config.update", s.here(object{"patch": object{"gitAutoCommit": false}})))
+	s.turns("run: echo 2 > a")
+	s.must(s.proxy.Process.Signal(os.Interrupt)) // it publishes what is queued before it ends
+	s.must(s.proxy.Wait())
+	s.start()
+	s.equal("commits", subjects(), subjectOf(1))
+
+	git("add", "a")
+	git("commit", "-q", "-m", "mine")
+	head := git("rev-parse", "HEAD")
+	s.equal("headMoved", s.rpc("preview", s.here(object{"turn": 2})).Get("headMoved"), true)
+	s.follow(s.rpc("withdraw", s.here(object{"turn": 2})))
+	s.equal("HEAD", git("rev-parse", "HEAD"), head)
+	s.equal("status", git("status", "--porcelain", "a"), "M a")
 }

@@ -17,6 +17,7 @@ func (r *Recorder) Follow(ctx context.Context, host dsh.Host, connected func()) 
 		watcher := &observer{Recorder: r, onConnect: connected}
 		if err := host.Watch(ctx, watcher); watcher.connected && ctx.Err() == nil {
 			r.Log.Warn("lost DSH's events; reconnecting", "error", err)
+			r.Audience.Refresh()
 		}
 		select {
 		case <-ctx.Done():
@@ -36,6 +37,7 @@ func (o *observer) Connected() {
 	o.connected = true
 	o.catchUp()
 	o.onConnect()
+	o.Audience.Refresh()
 }
 
 // catchUp looks at what may have happened while no events arrived.

@@ -21,6 +21,8 @@ const DefaultHoldLimit = 10 * time.Second
 // Audience is told what the page should show. Its methods must not block.
 type Audience interface {
 	TimelineChanged(sessionID string)
+	// Refresh says that any timeline may have changed, as DSH has come or gone.
+	Refresh()
 	Capturing(sessionID string, files int, done bool)
 }
 

@@ -48,6 +48,7 @@ func (s *studio) must(err error) {
 }
 
 func (s *studio) TimelineChanged(string)               {}
+func (s *studio) Refresh()                             {}
 func (s *studio) Capturing(_ string, _ int, done bool) { s.capturing <- done }
 
 func (s *studio) Sessions(context.Context) ([]dsh.Session, error) {

@@ -38,6 +38,7 @@ func (s *Service) settleUnfinished(ctx context.Context) {
 		}
 		s.Log.Info("settled an interrupted rewind", "kind", op.Kind, "session", op.From, "completed", completed)
 		s.Audience.Recovered(op.Kind, completed)
+		s.Audience.TimelineChanged(op.To)
 	}
 }
 
