@@ -223,6 +223,16 @@ function trackCurrentSession(scope) {
   scope.fill("header", Witness);
   scope.fill("dock", Witness);
 }
+function onAgentStop(handle) {
+  const { list } = service("sessions");
+  let wasRunning = false;
+  const check = () => {
+    const running = list.getSnapshot().byId[currentSession.get() ?? ""]?.running ?? false;
+    if (wasRunning && !running) handle();
+    wasRunning = running;
+  };
+  return list.subscribe(check);
+}
 async function awaitListed(id) {
   const sessions = service("sessions");
   const isListed = () => id in sessions.list.getSnapshot().byId;
@@ -489,6 +499,7 @@ function followTimeline() {
     currentSession.subscribe(() => follow(currentSession.get())),
     // Also when the socket is lost: the answer tells whether it is DSH or the proxy that has gone.
     connection.subscribe(refreshTimeline),
+    onAgentStop(() => follower?.refresh("latest")),
     onEvent("timeline", ({ sessionId }) => {
       if (sessionId === follower?.sessionId) follower.refresh("latest");
     })
@@ -606,7 +617,7 @@ var init_problems = __esm({
       "session-not-found": "DSH no longer has this session.",
       "agent-running": "The agent is running. Stop it or wait for it first.",
       "agent-busy": "Another rewind or a message is under way in this session. Try again in a moment.",
-      "turn-open": "The last turn has not ended.",
+      "turn-open": "The last turn has not ended. Send another message to go on.",
       "subagent-session": "A subagent's session cannot be rewound. Rewind the session that started it.",
       "turn-unavailable": "That point is not in a completed turn.",
       "nothing-to-remove": "No turn follows this one.",
@@ -637,7 +648,7 @@ var init_problems = __esm({
       "session-not-found": "DSH 中已没有这个会话。",
       "agent-running": "智能体正在运行，请先停止或等待其完成。",
       "agent-busy": "此会话正在处理另一次回退或一条消息，请稍后再试。",
-      "turn-open": "最后一轮尚未结束。",
+      "turn-open": "最后一轮尚未结束，再发送一条消息即可继续。",
       "subagent-session": "子智能体的会话无法回退，请在发起它的会话中操作。",
       "turn-unavailable": "该位置不在已完成的轮次中。",
       "nothing-to-remove": "这一轮之后没有其他轮次。",
@@ -1517,7 +1528,7 @@ var init_messages2 = __esm({
       keepSource: "Keep the original in the sidebar",
       conversation: "Conversation",
       turnsGo: (n) => `${count(n, "turn")} will go`,
-      turnsReturn: "The earlier turns come back",
+      turnsReturn: "Goes back to how it was",
       turnsSwap: (n) => `${count(n, "turn")} will give way to the other version`,
       turnsStay: "Stays as it is",
       editDrops: (later) => later === 0 ? "This turn is answered anew" : `This turn is answered anew, and ${count(later, "later turn")} will go`,
@@ -1576,7 +1587,7 @@ var init_messages2 = __esm({
       keepSource: "在侧边栏保留原会话",
       conversation: "对话",
       turnsGo: (n) => `将移除 ${n} 轮`,
-      turnsReturn: "将找回之前的轮次",
+      turnsReturn: "将回到之前的状态",
       turnsSwap: (n) => `${n} 轮将换成另一个版本`,
       turnsStay: "保持不变",
       editDrops: (later) => later === 0 ? "本轮将重新回答" : `本轮将重新回答，之后的 ${later} 轮将被移除`,
@@ -3421,6 +3432,7 @@ function keepStyles(pluginId, styles) {
 }
 
 // client/host/plugin.ts
+var SERVICES_TIMEOUT_MS = 6e4;
 var MOUNTED = /* @__PURE__ */ Symbol.for("dsh-rollback.mounted");
 var page = globalThis;
 function definePlugin(id, styles, loaders) {
@@ -3449,12 +3461,15 @@ async function mountClient(root, id, styles, loaders) {
       reportFault(name, error);
     }
   }
+  const overdue = setTimeout(() => reportFault("client", 'DSH has no "slots" or no "sessions" service'), SERVICES_TIMEOUT_MS);
   const fiber = root.inject(["slots", "sessions"], (scope) => {
+    clearTimeout(overdue);
     bindServices(scope);
     followLocale(scope);
     for (const [name, mount5] of features) scope.effect(() => mountFeature(name, mount5));
   });
   return async () => {
+    clearTimeout(overdue);
     await fiber.dispose();
     removeStyles();
     clearFaults();

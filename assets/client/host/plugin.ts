@@ -7,6 +7,8 @@ import { keepStyles, type Style } from './styles'
 /** Features load one by one, so that a module which throws takes down only its own. */
 export type FeatureLoaders = Record<string, () => Promise<{ mount: Feature }>>
 
+const SERVICES_TIMEOUT_MS = 60_000
+
 type Unmount = () => Promise<void>
 
 /** The one thing that a hot reload hands from a copy of the client to the next. */
@@ -45,12 +47,15 @@ async function mountClient(root: Context, id: string, styles: Style[], loaders: 
       reportFault(name, error)
     }
   }
+  const overdue = setTimeout(() => reportFault('client', 'DSH has no "slots" or no "sessions" service'), SERVICES_TIMEOUT_MS)
   const fiber = root.inject(['slots', 'sessions'], (scope) => {
+    clearTimeout(overdue)
     bindServices(scope)
     followLocale(scope)
     for (const [name, mount] of features) scope.effect(() => mountFeature(name, mount))
   })
   return async () => {
+    clearTimeout(overdue)
     await fiber.dispose()
     removeStyles()
     clearFaults()

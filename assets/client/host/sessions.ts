@@ -36,6 +36,18 @@ export function trackCurrentSession(scope: FeatureScope): void {
   scope.fill('dock', Witness)
 }
 
+/** Calls back when the agent of the session on show stops. DSH does not always log an end for its turn. */
+export function onAgentStop(handle: () => void): () => void {
+  const { list } = service('sessions')
+  let wasRunning = false
+  const check = () => {
+    const running = list.getSnapshot().byId[currentSession.get() ?? '']?.running ?? false
+    if (wasRunning && !running) handle()
+    wasRunning = running
+  }
+  return list.subscribe(check)
+}
+
 /** DSH opens only sessions in its list, and may not have heard of one that the proxy made. */
 export async function awaitListed(id: string): Promise<void> {
   const sessions = service('sessions')

@@ -17,7 +17,7 @@ const en = {
 
   conversation: 'Conversation',
   turnsGo: (n: number) => `${count(n, 'turn')} will go`,
-  turnsReturn: 'The earlier turns come back',
+  turnsReturn: 'Goes back to how it was',
   turnsSwap: (n: number) => `${count(n, 'turn')} will give way to the other version`,
   turnsStay: 'Stays as it is',
   editDrops: (later: number) => (later === 0 ? 'This turn is answered anew' : `This turn is answered anew, and ${count(later, 'later turn')} will go`),
@@ -82,7 +82,7 @@ const zh: typeof en = {
 
   conversation: '对话',
   turnsGo: (n) => `将移除 ${n} 轮`,
-  turnsReturn: '将找回之前的轮次',
+  turnsReturn: '将回到之前的状态',
   turnsSwap: (n) => `${n} 轮将换成另一个版本`,
   turnsStay: '保持不变',
   editDrops: (later) => (later === 0 ? '本轮将重新回答' : `本轮将重新回答，之后的 ${later} 轮将被移除`),

@@ -1,7 +1,7 @@
 import { api, problemOf } from '../api/client'
 import { connection, onEvent } from '../api/events'
 import type { Problem, Prompt, Timeline, Turn } from '../api/types'
-import { currentSession } from '../host/sessions'
+import { currentSession, onAgentStop } from '../host/sessions'
 import { Store } from '../lib/store'
 import { continueIn } from './succession'
 
@@ -105,6 +105,7 @@ export function followTimeline(): () => void {
     currentSession.subscribe(() => follow(currentSession.get())),
     // Also when the socket is lost: the answer tells whether it is DSH or the proxy that has gone.
     connection.subscribe(refreshTimeline),
+    onAgentStop(() => follower?.refresh('latest')),
     onEvent('timeline', ({ sessionId }) => {
       if (sessionId === follower?.sessionId) follower.refresh('latest')
     }),

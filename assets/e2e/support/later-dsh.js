@@ -101,7 +101,7 @@ class Shell {
       },
     }
     return {
-      list: { getSnapshot: () => ({ byId: this.listed }) },
+      list: { getSnapshot: () => ({ byId: this.listed }), subscribe: () => () => {} },
       refresh: async () => (this.listed = await window.listSessions()),
       scope: (id) => (isLive(id) ? { id } : undefined),
       binding: (id) => (isLive(id) ? { session } : undefined),
