@@ -52,13 +52,14 @@ func (b *builder) findBase(ctx context.Context, before checkpoint.Snapshot, publ
 	if err != nil {
 		return base{}, err
 	}
-	found := base{commit: before.Head.Commit, tracked: tracked}
+	oldHead, head := b.heads(ctx, nearest, before)
+	found := base{commit: head, tracked: tracked}
 	suspects := nearest.changed
-	if nearest.commit != "" && nearest.start.Head.Commit == before.Head.Commit {
+	if nearest.commit != "" && oldHead == head {
 		found.commit = nearest.commit
 	} else if nearest.commit != "" {
 		var moved []string
-		if moved, found.carried, err = b.followHead(ctx, nearest, before.Head.Commit); err != nil {
+		if moved, found.carried, err = b.followHead(ctx, nearest.commit, oldHead, head); err != nil {
 			return base{}, err
 		}
 		suspects = append(suspects, moved...)
@@ -131,15 +132,28 @@ func (b *builder) landmark(ctx context.Context, commit string, start, mirrored, 
 	return landmark{commit, snapshot, b.pathsOf(changes)}, err
 }
 
+// heads returns the HEAD that a landmark descends from, and the one that the turn
+// began on. Snapshots cannot read a reftable, so there today's HEAD has to do.
+func (b *builder) heads(ctx context.Context, from landmark, before checkpoint.Snapshot) (oldHead, head string) {
+	if _, ok := b.repo.refs.(refTables); !ok {
+		return from.start.Head.Commit, before.Head.Commit
+	}
+	// Either fails when there is no such commit.
+	head, _ = b.repo.ask(ctx, "rev-parse", "--verify", "HEAD")
+	head = strings.TrimSpace(head)
+	oldHead, _ = b.shop.git(ctx, "", "merge-base", from.commit, head)
+	return strings.TrimSpace(oldHead), head
+}
+
 // followHead lists where a new HEAD differs from a landmark, and which files the
 // landmark added to the HEAD of its own time.
-func (b *builder) followHead(ctx context.Context, from landmark, head string) (moved []string, added map[string]bool, err error) {
+func (b *builder) followHead(ctx context.Context, landmark, oldHead, head string) (moved []string, added map[string]bool, err error) {
 	emptyTree := b.objectID("tree", nil)
-	toHead, err := b.shop.differences(ctx, from.commit, cmp.Or(head, emptyTree))
+	toHead, err := b.shop.differences(ctx, landmark, cmp.Or(head, emptyTree))
 	if err != nil {
 		return nil, nil, err
 	}
-	fromOldHead, err := b.shop.differences(ctx, cmp.Or(from.start.Head.Commit, emptyTree), from.commit)
+	fromOldHead, err := b.shop.differences(ctx, cmp.Or(oldHead, emptyTree), landmark)
 	added = map[string]bool{}
 	for path, status := range fromOldHead {
 		added[path] = status == "A"

@@ -98,9 +98,9 @@ func (b *builder) store(ctx context.Context, snapshot checkpoint.Snapshot, entri
 
 func (b *builder) mode(entry checkpoint.Entry, old blob) string {
 	switch {
-	case entry.Kind == tree.Symlink, !b.symlinks && old.mode == modeSymlink:
+	case entry.Kind == tree.Symlink, !b.shop.symlinks && old.mode == modeSymlink:
 		return modeSymlink
-	case b.fileMode && entry.Mode&0o100 != 0, !b.fileMode && old.mode == modeExecutable:
+	case b.shop.fileMode && entry.Mode&0o100 != 0, !b.shop.fileMode && old.mode == modeExecutable:
 		return modeExecutable
 	}
 	return modeFile
@@ -116,7 +116,7 @@ func (b *builder) unlike(ctx context.Context, snapshot checkpoint.Snapshot, file
 			return nil, err
 		}
 		file := files[path]
-		differs := isGone(entry, file) && !b.sparse
+		differs := isGone(entry, file) && !b.shop.sparse
 		if fitsCommit(entry) {
 			data.Reset()
 			if err := b.content.Copy(&data, entry); err != nil {
@@ -134,7 +134,7 @@ func (b *builder) unlike(ctx context.Context, snapshot checkpoint.Snapshot, file
 
 func (b *builder) objectID(kind string, data []byte) string {
 	hash := sha1.New()
-	if b.sha256 {
+	if b.shop.sha256 {
 		hash = sha256.New()
 	}
 	fmt.Fprintf(hash, "%s %d\x00", kind, len(data))

@@ -16,7 +16,6 @@ const outsideMessage = "changes outside turns"
 
 // builder makes the commit of one turn. Its paths start at the top of the work tree.
 type builder struct {
-	settings
 	workspace *checkpoint.Workspace
 	content   checkpoint.Content
 	repo      *repository
@@ -44,14 +43,10 @@ func Commit(ctx context.Context, workspace *checkpoint.Workspace, span checkpoin
 		return err
 	}
 	b := &builder{workspace: workspace, repo: repo, filtered: map[string]bool{}}
-	if b.settings, err = readSettings(ctx, repo); err != nil {
-		return err
-	}
-	if b.shop, err = openWorkshop(workspace, repo, b.sha256); err != nil {
+	if b.shop, err = openWorkshop(ctx, repo); err != nil {
 		return err
 	}
 	defer b.shop.close()
-	b.shop.options = b.options
 
 	var commit string
 	err = workspace.Browse(ctx, func(content checkpoint.Content) (err error) {

@@ -2,6 +2,7 @@ package gitrefs
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -22,6 +23,7 @@ var (
 // repository is the user's git repository.
 type repository struct {
 	gitrepo.Repository
+	workspace *checkpoint.Workspace
 	// root is CommonDir. All writes go through it.
 	root *os.Root
 	refs refStore
@@ -38,11 +40,21 @@ func openRepository(workspace *checkpoint.Workspace) (*repository, error) {
 	if err != nil {
 		return nil, err
 	}
-	repo := &repository{Repository: found, root: root, refs: refFiles{root}}
+	repo := &repository{Repository: found, workspace: workspace, root: root, refs: refFiles{root}}
+	if _, err := root.Lstat(filepath.Join(tableFolder, tableList)); err == nil {
+		repo.refs = refTables{repo}
+	}
 	if below, _ := filepath.Rel(found.WorkTree, workspace.Dir()); below != "." {
 		repo.prefix = filepath.ToSlash(below) + "/"
 	}
 	return repo, nil
+}
+
+// ask runs git on the user's repository, for a command that reads only
+// configuration or refs and so starts no other program.
+func (r *repository) ask(ctx context.Context, args ...string) (string, error) {
+	env := append(environment("GIT_COMMON_DIR=", "GIT_WORK_TREE=", "GIT_CONFIG="), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=")
+	return runGit(ctx, r.WorkTree, env, "", append([]string{"--no-pager", "--git-dir", r.GitDir}, args...))
 }
 
 // openCommonDir opens git's data if it is inside the work tree, or else points

@@ -18,10 +18,8 @@ type settings struct {
 	options []string
 }
 
-// readSettings is the one use of git on the user's repository. It only reads.
 func readSettings(ctx context.Context, repo *repository) (settings, error) {
-	output, err := runGit(ctx, "", environment("GIT_COMMON_DIR=", "GIT_WORK_TREE=", "GIT_CONFIG="), "",
-		[]string{"--no-pager", "--git-dir", repo.GitDir, "config", "--list", "-z"})
+	output, err := repo.ask(ctx, "config", "--list", "-z")
 	if err != nil {
 		return settings{}, err
 	}

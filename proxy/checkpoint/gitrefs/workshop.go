@@ -13,7 +13,6 @@ import (
 	"strings"
 	"time"
 
-	"dsh-rollback/proxy/checkpoint"
 	"dsh-rollback/proxy/checkpoint/gitrepo"
 )
 
@@ -21,24 +20,28 @@ import (
 // objects. It has none of the user's configuration, so there is no hook, filter,
 // monitor, signer or remote for git to run.
 type workshop struct {
+	settings
 	dir string
 	env []string
-	// options go before each command.
-	options []string
 }
 
-func openWorkshop(workspace *checkpoint.Workspace, repo *repository, sha256 bool) (*workshop, error) {
-	dir, err := os.MkdirTemp("", "git")
+func openWorkshop(ctx context.Context, repo *repository, extensions ...string) (*workshop, error) {
+	settings, err := readSettings(ctx, repo)
 	if err != nil {
 		return nil, err
 	}
-	w := &workshop{dir: dir, env: append(environment("GIT_", "XDG_CONFIG_HOME="),
+	dir, err := repo.workspace.TempDir()
+	if err != nil {
+		return nil, err
+	}
+	w := &workshop{settings: settings, dir: dir, env: append(environment("GIT_", "XDG_CONFIG_HOME="),
 		"GIT_DIR="+dir, "HOME="+dir, "GIT_CONFIG_NOSYSTEM=1", "GIT_LITERAL_PATHSPECS=1")}
 	// Modes come from the index that we prepare, and durability from our copy.
 	config := "[core]\nfileMode=false\nsymlinks=false\nsafecrlf=false\nlongpaths=true\nfsync=none\n"
-	if sha256 {
-		config += "repositoryFormatVersion=1\n[extensions]\nobjectFormat=sha256\n"
+	if w.sha256 {
+		extensions = append(extensions, "objectFormat=sha256")
 	}
+	config += "repositoryFormatVersion=1\n[extensions]\n" + strings.Join(extensions, "\n")
 	err = os.Mkdir(filepath.Join(dir, "refs"), 0o700)
 	for name, content := range map[string]string{
 		"HEAD":                    "ref: refs/heads/unused\n",
@@ -63,7 +66,7 @@ func (w *workshop) git(ctx context.Context, input string, args ...string) (strin
 
 // at returns the workshop with a work tree, and an index for it.
 func (w *workshop) at(workTree string) *workshop {
-	return &workshop{workTree, append(slices.Clip(w.env), "GIT_WORK_TREE="+workTree, "GIT_INDEX_FILE="+workTree+".index"), w.options}
+	return &workshop{w.settings, workTree, append(slices.Clip(w.env), "GIT_WORK_TREE="+workTree, "GIT_INDEX_FILE="+workTree+".index")}
 }
 
 func runGit(ctx context.Context, dir string, env []string, input string, args []string) (string, error) {
