@@ -79,10 +79,7 @@ func (w *Workspace) scan(ctx context.Context, request scan.Request) (result scan
 	if err := w.ledger.view(func() error { return nil }); err != nil {
 		return result, err
 	}
-	if result, err = w.scanner.Scan(ctx, objects, request); err != nil {
-		return result, err
-	}
-	return result, objects.Commit()
+	return w.scanner.Scan(ctx, objects, request)
 }
 
 // Snapshot describes a snapshot, or fails with ErrMissing.

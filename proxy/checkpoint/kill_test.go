@@ -9,7 +9,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
-	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -29,13 +28,13 @@ type childJob struct {
 	Step   string
 }
 
-// runChild prints how many writes it made, if it survives.
 func runChild(description string) {
 	var job childJob
 	var steps atomic.Int64
 	err := json.Unmarshal([]byte(description), &job)
 	fault.Inject(func(step string) error {
 		if (job.Step == "" || job.Step == step) && steps.Add(1) == job.KillAt {
+			fmt.Print("killed")
 			self, _ := os.FindProcess(os.Getpid())
 			_ = self.Kill()
 			time.Sleep(time.Minute)
@@ -46,7 +45,6 @@ func runChild(description string) {
 		fmt.Print(err)
 		os.Exit(3)
 	}
-	fmt.Print(steps.Load())
 	os.Exit(0)
 }
 
@@ -87,17 +85,13 @@ func (f *fixture) childCommand(job childJob) *exec.Cmd {
 	return command
 }
 
-// child returns the number of writes that the job made, or 0 and true if it was killed.
-func (f *fixture) child(job childJob) (writes int64, killed bool) {
+func (f *fixture) child(job childJob) (killed bool) {
 	f.Helper()
 	out, err := f.childCommand(job).CombinedOutput()
-	if err != nil && len(out) == 0 && job.KillAt > 0 {
-		return 0, true
+	if err != nil && string(out) != "killed" {
+		f.Fatalf("%s: %v: %s", job.Operation, err, out)
 	}
-	if writes, err = strconv.ParseInt(string(out), 10, 64); err != nil {
-		f.Fatalf("%s: %s", job.Operation, out)
-	}
-	return writes, false
+	return err != nil
 }
 
 // atEveryWrite kills one process at the first write, the next at the second, and
@@ -130,7 +124,7 @@ func TestKillsDuringRestore(t *testing.T) {
 			f.scramble(random, 1)
 		})
 		after := f.copy()
-		_, killed := f.child(childJob{Operation: "restore", Undo: turn, KillAt: killAt})
+		killed := f.child(childJob{Operation: "restore", Undo: turn, KillAt: killAt})
 		if killAt%3 == 0 {
 			f.child(childJob{Operation: "recover", KillAt: 1 + rand.New(rand.NewPCG(uint64(killAt), 0)).Int64N(30)})
 		}
@@ -155,7 +149,7 @@ func TestKillsDuringCapture(t *testing.T) {
 		}
 		f.scramble(random, 6)
 		after := f.copy()
-		_, killed := f.child(childJob{Operation: "capture", KillAt: killAt})
+		killed := f.child(childJob{Operation: "capture", KillAt: killAt})
 		f.verifies()
 		f.rewind(f.during(func() { f.scramble(random, 10) }))
 		f.is(after)
@@ -176,7 +170,7 @@ func TestKillsDuringPrune(t *testing.T) {
 		before := f.copy()
 		kept := f.during(func() { f.scramble(random, 3) })
 		f.ok(f.w.PutSpan(Span{Key: "kept", Before: kept.From, After: kept.To, Started: time.Now()}))
-		_, killed := f.child(childJob{Operation: "prune", KillAt: killAt})
+		killed := f.child(childJob{Operation: "prune", KillAt: killAt})
 		f.verifies()
 		f.prune(Retention{IncludeRecent: true})
 		if size := f.storeSize(); size > 9000 {
@@ -222,7 +216,7 @@ func (f *fixture) killBeforeCommit(turn Interval) {
 	want := f.copy()
 	// The plan, the result's index, the rescue copy and the journal come first.
 	for appends := int64(3); ; appends++ {
-		if _, killed := f.child(childJob{Operation: "restore", Undo: turn, Step: "append record", KillAt: appends}); !killed {
+		if killed := f.child(childJob{Operation: "restore", Undo: turn, Step: "append record", KillAt: appends}); !killed {
 			f.Fatal("the restore was never caught before its commit")
 		}
 		for name := range f.copy() {

@@ -3,6 +3,7 @@ package checkpoint
 import (
 	"os"
 	"strconv"
+	"strings"
 	"testing"
 )
 
@@ -123,10 +124,10 @@ func TestUndoingManyTurns(t *testing.T) {
 	f := newFixture(t, files{"log": "start"})
 	before := f.copy()
 	var turns []Interval
-	log := ""
+	var log strings.Builder
 	for i := range 120 { // more than the longest chain of stored edits, twice
-		log += "a line of some length, added by turn " + strconv.Itoa(i) + "\n"
-		turns = append(turns, f.turn(files{"log": log, "many/" + strconv.Itoa(i): "x"}))
+		log.WriteString("a line of some length, added by turn " + strconv.Itoa(i) + "\n")
+		turns = append(turns, f.turn(files{"log": log.String(), "many/" + strconv.Itoa(i): "x"}))
 	}
 	after := f.copy()
 	restore := f.rewind(turns...)

@@ -110,12 +110,7 @@ func TestRandomSelectionsChangeOnlyWhatIsSelected(t *testing.T) {
 		for range 3 {
 			before := f.copy()
 			turns = append(turns, f.during(func() { f.scramble(random, 4) }))
-			after := f.copy()
-			for _, name := range slices.Concat(slices.Collect(maps.Keys(before)), slices.Collect(maps.Keys(after))) {
-				if _, decided := targets[name]; !decided && before[name] != after[name] {
-					targets[name] = before[name]
-				}
-			}
+			targets.noteFirstChanges(before, f.copy())
 			f.scramble(random, random.IntN(3))
 		}
 		present, plan := f.copy(), f.plan(turns...)
@@ -151,6 +146,14 @@ func TestRandomSelectionsChangeOnlyWhatIsSelected(t *testing.T) {
 		f.rewind(restore)
 		f.is(present)
 	})
+}
+
+func (c fullCopy) noteFirstChanges(before, after fullCopy) {
+	for _, name := range slices.Concat(slices.Collect(maps.Keys(before)), slices.Collect(maps.Keys(after))) {
+		if _, noted := c[name]; !noted && before[name] != after[name] {
+			c[name] = before[name]
+		}
+	}
 }
 
 func isBelowAFile(all fullCopy, name string) bool {

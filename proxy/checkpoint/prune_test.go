@@ -111,3 +111,16 @@ func TestPruningEverythingLeavesOtherStateAlone(t *testing.T) {
 	f.rewind(f.turn(files{"b": gone}))
 	f.is(want)
 }
+
+func TestContentPrunedWhileIgnoredIsStoredAgain(t *testing.T) {
+	f := newFixture(t, files{"a": "precious"})
+	settle()
+	f.capture()
+	f.write(files{".gitignore": "a"})
+	f.capture()
+	f.prune(Retention{IncludeRecent: true})
+	f.capture()
+	f.write(files{".gitignore": gone})
+	f.capture()
+	f.verifies()
+}

@@ -30,7 +30,7 @@ func (w *Workspace) Restore(ctx context.Context, plan *Plan, paths []string, spa
 		return Span{}, err
 	}
 	if span.Kind = KindRestore; span.Started.IsZero() {
-		span.Started = time.Now()
+		span.Started = time.Now().Round(0)
 	}
 	err = w.write(ctx, func() error { return w.restore(ctx, plan, selected, &span) })
 	switch {
@@ -74,7 +74,7 @@ func (w *Workspace) restore(ctx context.Context, plan *Plan, selected []Change, 
 		span.Changed = len(listChanges(changes))
 		err := t.Apply(ctx)
 		if err == nil {
-			result.Finished = time.Now()
+			result.Finished = time.Now().Round(0)
 			span.Ended = result.Finished
 			err = w.ledger.append(result.encode(), span.encode())
 		}

@@ -172,7 +172,7 @@ func TestTheRestoreIsRecorded(t *testing.T) {
 		f.reopen()
 		stored, found, err := f.w.Span(key)
 		f.ok(err)
-		if !found || stored.Kind != KindRestore || stored.Session != "s" || stored.Changed != len(paths) || stored.After != span.After || stored.Ended.Before(stored.Started) {
+		if !found || stored.Kind != KindRestore || stored.Session != "s" || stored.Changed != len(paths) || stored != span || stored.Ended.Before(stored.Started) {
 			t.Fatalf("stored %+v, returned %+v", stored, span)
 		}
 		result, err := f.w.Snapshot(stored.After)

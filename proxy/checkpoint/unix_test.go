@@ -19,7 +19,7 @@ func asOrdinaryUser(t *testing.T) bool {
 	if os.Geteuid() != 0 {
 		return true
 	}
-	dir, err := os.MkdirTemp("", "checkpoint-nobody")
+	dir, err := os.MkdirTemp("", "checkpoint-nobody") //nolint:usetesting // Another user cannot enter t.TempDir.
 	f := &fixture{T: t}
 	f.ok(err)
 	defer func() { _ = os.RemoveAll(dir) }()
@@ -44,7 +44,7 @@ func TestIfOneFileCannotBeWrittenNoneIs(t *testing.T) {
 		return
 	}
 	f := newFixture(t, files{"a": "0", "locked/b": "0"})
-	for _, changes := range []files{{"a": "1", "locked/b": "1"}, {"a": "2", "locked/new": "1"}} {
+	for _, changes := range []files{{"a": "1", "locked/b": "1"}, {"a": "2", "locked/new": "1"}, {"a": "3", "locked/b": gone}} {
 		f.ok(os.Chmod(f.path("locked"), 0o755))
 		turn := f.turn(changes)
 		f.ok(os.Chmod(f.path("locked"), 0o555))

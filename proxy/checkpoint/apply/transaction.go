@@ -6,6 +6,7 @@
 package apply
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -216,6 +217,10 @@ func (w worker) removeFolder(path string) error {
 	parent, name, err := w.paths.Parent(path)
 	if err != nil {
 		return err
+	}
+	// Asked first, since a read-only parent refuses whatever the name holds.
+	if info, err := parent.Stat(name); err != nil || info.Kind != tree.Folder {
+		return cmp.Or(err, disk.ErrWrongKind)
 	}
 	return parent.RemoveDir(name)
 }

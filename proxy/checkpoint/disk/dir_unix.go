@@ -135,11 +135,7 @@ func (d *Dir) Remove(name string) error {
 
 // RemoveDir removes an empty folder. If it is not empty, the error is fs.ErrExist.
 func (d *Dir) RemoveDir(name string) error {
-	err := uninterrupted(func() error { return unix.Unlinkat(d.fd, name, unix.AT_REMOVEDIR) })
-	if errors.Is(err, unix.ENOTDIR) {
-		return ErrWrongKind
-	}
-	return err
+	return uninterrupted(func() error { return unix.Unlinkat(d.fd, name, unix.AT_REMOVEDIR) })
 }
 
 // Rename moves a name, replacing any file at the destination.

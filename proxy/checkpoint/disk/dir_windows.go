@@ -122,12 +122,7 @@ func (d *Dir) Remove(name string) error {
 }
 
 // RemoveDir removes an empty folder. If it is not empty, the error is fs.ErrExist.
-func (d *Dir) RemoveDir(name string) error {
-	if err := d.expect(name, tree.Folder); err != nil {
-		return err
-	}
-	return d.Remove(name)
-}
+func (d *Dir) RemoveDir(name string) error { return d.Remove(name) }
 
 // Rename moves a name, replacing any file at the destination.
 func (d *Dir) Rename(name string, to *Dir, toName string) error {

@@ -3,6 +3,7 @@ package disk
 import (
 	"errors"
 	"io/fs"
+	"strings"
 	"syscall"
 	"unsafe"
 
@@ -50,6 +51,9 @@ func (d *Dir) List() ([]string, error) {
 			file := (*listedFile)(at)
 			if name := syscall.UTF16ToString(unsafe.Slice(&file.name[0], file.nameBytes/2)); name != "." && name != ".." {
 				info := describe(file.attributes, file.reparseTag)
+				if strings.TrimRight(name, ". ") != name {
+					info = Info{Kind: tree.Unknown} // Opening it would drop those, and find another file.
+				}
 				info.Size, info.Inode = file.size, file.id
 				info.Modified, info.Changed = file.written.Nanoseconds(), file.changed.Nanoseconds()
 				d.listed[name], names = info, append(names, name)

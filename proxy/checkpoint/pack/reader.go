@@ -8,6 +8,8 @@ import (
 	"os"
 	"slices"
 	"sync"
+
+	"dsh-rollback/proxy/checkpoint/record"
 )
 
 // Reader reads objects for the length of one operation. It is safe for
@@ -36,6 +38,23 @@ func (r *Reader) Close() {
 
 // Has reports whether the index lists an object, without reading it.
 func (r *Reader) Has(hash Hash) bool { return r.store.has(hash) }
+
+// Position marks the store's present state, for KeptAllSince.
+func (r *Reader) Position() record.Position {
+	r.store.mu.RLock()
+	defer r.store.mu.RUnlock()
+	return r.store.index.Position()
+}
+
+// KeptAllSince reports whether the store surely has every object that it had at
+// a position, which saves asking for each.
+func (r *Reader) KeptAllSince(then record.Position) bool {
+	s := r.store
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	now := s.index.Position()
+	return !s.lossy && s.index.Damaged == 0 && then.Offset > 0 && then.Offset <= now.Offset && then.Generation == now.Generation
+}
 
 // Get returns an object, checked against its hash. It may reuse room's memory.
 func (r *Reader) Get(room []byte, hash Hash) ([]byte, error) {

@@ -46,7 +46,8 @@ type indexEntry struct {
 
 // Store is one workspace's objects.
 type Store struct {
-	dir string
+	dir       string
+	freeSpace func(dir string) (uint64, error)
 
 	mu      sync.RWMutex
 	index   record.Log
@@ -54,11 +55,12 @@ type Store struct {
 	bases   map[Hash]Hash
 	ends    map[packID]int64 // how much of each pack the index refers to
 	newest  packID
+	lossy   bool // an object that the index listed is gone
 }
 
 // New returns the store in dir, without touching the disk.
 func New(dir string) *Store {
-	return &Store{dir: dir, index: record.Log{Path: filepath.Join(dir, "index")}}
+	return &Store{dir: dir, freeSpace: freeSpace, index: record.Log{Path: filepath.Join(dir, "index")}}
 }
 
 func (s *Store) packDir() string { return filepath.Join(s.dir, "packs") }
@@ -89,7 +91,7 @@ func (s *Store) refresh() (map[packID]int64, error) {
 	for id, end := range s.ends {
 		if size := sizes[id]; size < end {
 			maps.DeleteFunc(s.objects, func(_ Hash, at location) bool { return at.pack == id && at.end() > size })
-			s.ends[id] = cutShort
+			s.ends[id], s.lossy = cutShort, true
 		}
 	}
 	return sizes, nil
@@ -105,7 +107,7 @@ func (s *Store) reset() {
 		size = info.Size()
 	}
 	s.objects = make(map[Hash]location, size/typicalEntrySize)
-	s.bases, s.ends = map[Hash]Hash{}, map[packID]int64{}
+	s.bases, s.ends, s.lossy = map[Hash]Hash{}, map[packID]int64{}, false
 }
 
 func (s *Store) packSizes() (map[packID]int64, error) {
@@ -151,6 +153,7 @@ func (s *Store) addEntries(data []byte) error {
 func (s *Store) add(entry indexEntry) {
 	if entry.length == 0 {
 		delete(s.objects, entry.hash)
+		s.lossy = true
 		return
 	}
 	s.objects[entry.hash] = entry.location
@@ -226,5 +229,6 @@ func (s *Store) forget(entry indexEntry) {
 	defer s.mu.Unlock()
 	if s.objects[entry.hash] == entry.location {
 		delete(s.objects, entry.hash)
+		s.lossy = true
 	}
 }

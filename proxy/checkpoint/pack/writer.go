@@ -15,8 +15,12 @@ import (
 	"dsh-rollback/proxy/checkpoint/record"
 )
 
-// fullPack bounds the free space that pruning needs to rewrite one pack.
-const fullPack = 32 << 20
+const (
+	// fullPack bounds the free space that pruning needs to rewrite one pack.
+	fullPack = 32 << 20
+	// reserve is the free space that a large write leaves to other programs.
+	reserve = 512 << 20
+)
 
 // Writer adds objects, all or none. Put is safe for concurrent use. What was
 // put can be read once it is committed.
@@ -30,6 +34,7 @@ type Writer struct {
 	resume  bool             // the newest pack has room and is intact
 	pack    packID
 	offset  int64
+	written int64
 	file    *os.File
 	buffer  *bufio.Writer
 	syncing errgroup.Group
@@ -129,7 +134,7 @@ func (w *Writer) write(entry indexEntry, stored []byte) error {
 		return err
 	}
 	entry.pack, entry.offset, entry.length = w.pack, uint32(w.offset), uint32(len(stored))
-	w.entries = append(w.entries, entry)
+	w.entries, w.written = append(w.entries, entry), w.written+int64(len(stored))
 	if w.offset = entry.end(); w.offset >= fullPack {
 		w.resume = false
 		return w.closePack()
@@ -138,6 +143,12 @@ func (w *Writer) write(entry indexEntry, stored []byte) error {
 }
 
 func (w *Writer) openPack() (err error) {
+	// A small write is always allowed, so that ordinary turns go on.
+	if w.written >= fullPack {
+		if free, err := w.store.freeSpace(w.store.dir); err == nil && free < reserve {
+			return fmt.Errorf("the disk that holds %s is nearly full", w.store.dir)
+		}
+	}
 	if w.resume {
 		w.file, err = os.OpenFile(w.store.packPath(w.pack), os.O_WRONLY, 0)
 	} else if err = os.MkdirAll(w.store.packDir(), 0o700); err == nil {

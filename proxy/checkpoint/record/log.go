@@ -40,6 +40,15 @@ type Log struct {
 	last       [headerSize]byte // tells that a failed append was taken back
 }
 
+// Position is a point in one generation of a log.
+type Position struct {
+	Generation [generationSize]byte
+	Offset     int64
+}
+
+// Position is how far the log has been read.
+func (l *Log) Position() Position { return Position{l.generation, l.end} }
+
 // Rewind makes the next Read start from the beginning.
 func (l *Log) Rewind() { *l = Log{Path: l.Path} }
 

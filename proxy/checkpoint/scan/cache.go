@@ -10,7 +10,7 @@ import (
 )
 
 // cacheVersion seeds the checksum, so that a cache of another layout fails it.
-const cacheVersion = 1
+const cacheVersion = 2
 
 // Load reads what an earlier scan saw, unless that is in memory. A cache that is
 // old, damaged or absent only makes the next scan read more.
@@ -19,7 +19,7 @@ func (s *Scanner) Load() {
 		return
 	}
 	data, _ := os.ReadFile(s.CachePath)
-	if s.root = decodeCache(data); s.root == nil {
+	if s.root, s.stored = decodeCache(data); s.root == nil {
 		s.root = &folder{stale: true}
 	}
 }
@@ -31,6 +31,8 @@ func (s *Scanner) Unsaved() int { return s.unsaved }
 func (s *Scanner) Save() error {
 	const typicalItemSize = 80
 	out := make(record.Encoder, 0, s.root.weight.paths*typicalItemSize)
+	out.Raw(s.stored.Generation[:])
+	out.Int(s.stored.Offset)
 	s.root.encode(&out)
 	s.unsaved = 0
 	return record.WriteFile(s.CachePath, binary.LittleEndian.AppendUint32(out, record.Checksum(cacheVersion, out)))
@@ -69,16 +71,18 @@ func (s stamp) encode(out *record.Encoder) {
 	out.Uint(s.inode)
 }
 
-func decodeCache(data []byte) *folder {
+func decodeCache(data []byte) (root *folder, stored record.Position) {
 	end := len(data) - 4
 	if end < 0 || record.Checksum(cacheVersion, data[:end]) != binary.LittleEndian.Uint32(data[end:]) {
-		return nil
+		return nil, stored
 	}
 	fields := record.Decode(data[:end])
-	if root := decodeFolder(fields); fields.Err() == nil {
-		return root
+	fields.Raw(stored.Generation[:])
+	stored.Offset = fields.Int()
+	if root = decodeFolder(fields); fields.Err() != nil {
+		return nil, record.Position{}
 	}
-	return nil
+	return root, stored
 }
 
 func decodeFolder(fields *record.Decoder) *folder {

@@ -13,6 +13,7 @@ import (
 	"dsh-rollback/proxy/checkpoint/disk"
 	"dsh-rollback/proxy/checkpoint/gitrepo"
 	"dsh-rollback/proxy/checkpoint/pack"
+	"dsh-rollback/proxy/checkpoint/record"
 	"dsh-rollback/proxy/checkpoint/tree"
 )
 
@@ -29,7 +30,9 @@ type Scanner struct {
 	CachePath string
 	Limits    Limits
 
-	root    *folder
+	root *folder
+	// stored is a state of the store that had all the content that root trusts, or zero.
+	stored  record.Position
 	unsaved int // files read since the cache was written
 	indexes indexCache
 }
@@ -92,9 +95,10 @@ func (f *folder) find(name string) *item {
 type run struct {
 	*Scanner
 	Request
-	ctx     context.Context
-	objects *pack.Writer
-	started time.Time
+	ctx       context.Context
+	objects   *pack.Writer
+	started   time.Time
+	allStored bool // nothing that an earlier scan stored has been pruned or lost
 
 	walkers
 	mu      sync.Mutex
@@ -102,7 +106,7 @@ type run struct {
 	counted int
 }
 
-// Scan stores the workspace through objects, which the caller commits.
+// Scan stores the workspace through objects, and commits them.
 func (s *Scanner) Scan(ctx context.Context, objects *pack.Writer, request Request) (Result, error) {
 	s.Load()
 	root, err := disk.OpenRoot(s.Dir)
@@ -111,6 +115,7 @@ func (s *Scanner) Scan(ctx context.Context, objects *pack.Writer, request Reques
 	}
 	defer root.Close()
 	r := &run{Scanner: s, Request: request, ctx: ctx, objects: objects, started: time.Now()}
+	r.allStored, s.stored = objects.KeptAllSince(s.stored), record.Position{}
 	result := Result{Skipped: map[string]tree.Reason{}}
 	repository, inRepository := gitrepo.Find(s.Dir)
 	if inRepository {
@@ -127,7 +132,10 @@ func (s *Scanner) Scan(ctx context.Context, objects *pack.Writer, request Reques
 	if err := r.store(s.root, "", &result); err != nil {
 		return Result{}, err
 	}
-	result.Tree = s.root.hash
+	if err := objects.Commit(); err != nil {
+		return Result{}, err
+	}
+	result.Tree, s.stored = s.root.hash, objects.Position()
 	if r.Progress != nil {
 		r.Progress(max(result.Files, r.counted))
 	}

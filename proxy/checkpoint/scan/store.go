@@ -74,7 +74,7 @@ func (r *run) store(f *folder, path string, result *Result) error {
 		switch it := &f.items[i]; {
 		case it.skip != 0:
 			result.Skipped[tree.Join(path, it.name)] = it.skip
-			it.folder = nil
+			it.folder, it.read = nil, stamp{} // Its content may be pruned before it is back in scope.
 		case it.kind == tree.Folder:
 			before := it.folder.hash
 			err := r.store(it.folder, tree.Join(path, it.name), result)

@@ -108,7 +108,7 @@ func (r *run) walk(v visit) {
 		case it.skip != 0:
 		case it.kind == tree.Folder:
 			it.skip = r.enter(v, it, info, ignored)
-		case it.read.matches(info) && it.size == info.Size && tree.IsStored(r.objects.Reader, it.entry()):
+		case it.read.matches(info) && it.size == info.Size && (r.allStored || tree.IsStored(r.objects.Reader, it.entry())):
 			unchanged++
 		default:
 			unread = append(unread, unreadFile{it, v.path, it.size, settledStamp(info, r.started)})
