@@ -208,3 +208,21 @@ func TestDiffs(t *testing.T) {
 		}
 	}
 }
+
+func TestARenameThatChangesOnlyCase(t *testing.T) {
+	f := newFixture(t, files{"Readme": "0", "Src/a": "0", "read-only": "0"})
+	before := f.copy()
+	turn := f.during(func() {
+		f.ok(os.Rename(f.path("Readme"), f.path("README")))
+		f.ok(os.Rename(f.path("Src"), f.path("src")))
+		f.ok(os.Chmod(f.path("read-only"), 0o444))
+	})
+	after := f.copy()
+	f.killBeforeCommit(turn)
+	f.capture()
+	f.is(after)
+	restore := f.rewind(turn)
+	f.is(before)
+	f.rewind(restore)
+	f.is(after)
+}

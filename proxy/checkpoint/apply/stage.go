@@ -19,7 +19,13 @@ func (w worker) write(dir *disk.Dir, name string, entry tree.Entry) error {
 		if err := tree.WriteContent(&target, w.objects, entry); err != nil {
 			return err
 		}
-		return dir.Symlink(target.String(), name)
+		if err := dir.Symlink(target.String(), name); err != nil {
+			return err
+		}
+		if made, _ := dir.Stat(name); made.Kind != tree.Symlink {
+			return errReadBack
+		}
+		return nil
 	}
 	file, err := dir.Create(name)
 	if err != nil {
