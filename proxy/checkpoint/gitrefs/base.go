@@ -3,7 +3,6 @@ package gitrefs
 import (
 	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"os"
 	"slices"
@@ -28,32 +27,21 @@ type base struct {
 // knows reports whether a path belongs in a commit whether or not the turn wrote it.
 func (b base) knows(path string) bool {
 	_, tracked := slices.BinarySearch(b.tracked, path)
-	return tracked || b.carried[path] || b.files[path] != blob{}
+	return tracked || b.carried[path] || !b.lacks(path)
 }
 
-// A landmark is an earlier commit of ours, which mirrors a snapshot.
-type landmark struct {
-	commit string
-	// start is where its turn began. The commit descends from the HEAD of then.
-	start checkpoint.Snapshot
-	// changed lists the paths that have changed since the mirrored snapshot.
-	changed []string
-}
+func (b base) lacks(path string) bool { return b.files[path] == blob{} }
 
 // findBase goes on from an earlier turn's commit while HEAD stays, and starts
 // again from HEAD when it has moved. Either way an earlier commit tells where to
 // look, so that only a workspace's first turn reads all its files.
-func (b *builder) findBase(ctx context.Context, before checkpoint.Snapshot, published map[string]string, changed []string) (base, error) {
-	tracked, err := b.repo.Tracked(b.repo.Config())
-	if err != nil {
-		return base{}, err
-	}
-	nearest, err := b.nearestLandmark(ctx, before, published)
+func (b *builder) findBase(ctx context.Context, before checkpoint.Snapshot, changed []string) (base, error) {
+	nearest, err := b.nearestLandmark(ctx, before)
 	if err != nil {
 		return base{}, err
 	}
 	oldHead, head := b.heads(ctx, nearest, before)
-	found := base{commit: head, tracked: tracked}
+	found := base{commit: head}
 	suspects := nearest.changed
 	if nearest.commit != "" && oldHead == head {
 		found.commit = nearest.commit
@@ -73,8 +61,14 @@ func (b *builder) findBase(ctx context.Context, before checkpoint.Snapshot, publ
 	if found.files, err = b.shop.list(ctx, found.commit, wanted); err != nil {
 		return base{}, err
 	}
+	// A large index takes longer to read than all the rest, and most turns need none of it.
+	if listAll || slices.ContainsFunc(wanted, found.lacks) {
+		if found.tracked, err = b.repo.Tracked(b.repo.Config()); err != nil {
+			return base{}, err
+		}
+	}
 	if listAll {
-		suspects = append(suspects, slices.DeleteFunc(slices.Clone(tracked), func(path string) bool { return found.files[path] != blob{} })...)
+		suspects = append(suspects, slices.DeleteFunc(slices.Clone(found.tracked), func(path string) bool { return !found.lacks(path) })...)
 	}
 	if nearest.commit == "" {
 		unlike, err := b.unlike(ctx, before, found.files)
@@ -87,49 +81,6 @@ func (b *builder) findBase(ctx context.Context, before checkpoint.Snapshot, publ
 		return !strings.HasPrefix(path, b.repo.prefix) || !found.knows(path)
 	})
 	return found, nil
-}
-
-// nearestLandmark picks, among the latest turns, the start or end that is most
-// like a snapshot. After a rewind that is where the files went back to, and so
-// the dropped turns stay out of the new line's log.
-func (b *builder) nearestLandmark(ctx context.Context, to checkpoint.Snapshot, published map[string]string) (nearest landmark, err error) {
-	const maxLandmarks = 40
-	spans, err := b.workspace.Spans()
-	if err != nil {
-		return nearest, err
-	}
-	seen := 0
-	for _, span := range slices.Backward(spans) {
-		commit := published[RefName(b.workspace, span)]
-		if commit == "" {
-			continue
-		}
-		for i, id := range []checkpoint.ID{span.After, span.Before} {
-			candidate, err := b.landmark(ctx, commit+strings.Repeat("^", i), span.Before, id, to.ID)
-			if errors.Is(err, checkpoint.ErrMissing) {
-				continue
-			}
-			if err != nil {
-				return nearest, err
-			}
-			if nearest.commit == "" || len(candidate.changed) < len(nearest.changed) {
-				nearest = candidate
-			}
-			if seen++; len(nearest.changed) == 0 || seen == maxLandmarks {
-				return nearest, nil
-			}
-		}
-	}
-	return nearest, nil
-}
-
-func (b *builder) landmark(ctx context.Context, commit string, start, mirrored, to checkpoint.ID) (landmark, error) {
-	snapshot, err := b.workspace.Snapshot(start)
-	if err != nil {
-		return landmark{}, err
-	}
-	changes, err := b.workspace.Changes(ctx, mirrored, to)
-	return landmark{commit, snapshot, b.pathsOf(changes)}, err
 }
 
 // heads returns the HEAD that a landmark descends from, and the one that the turn

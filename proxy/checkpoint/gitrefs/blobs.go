@@ -25,15 +25,24 @@ const maxFileSize = 10 << 20
 // not enter a commit stays as it is in files.
 func (b *builder) edits(ctx context.Context, snapshot checkpoint.Snapshot, paths []string, files listing) (listing, error) {
 	edits, entries := listing{}, map[string]checkpoint.Entry{}
+	var data bytes.Buffer
 	for _, path := range paths {
 		entry, err := b.find(snapshot, path)
 		if err != nil {
 			return nil, err
 		}
-		if fitsCommit(entry) {
-			entries[path] = entry
-		} else if isGone(entry, files[path]) {
+		if isGone(entry, files[path]) {
 			edits[path] = blob{}
+		}
+		if !fitsCommit(entry) {
+			continue
+		}
+		data.Reset()
+		if err := b.content.Copy(&data, entry); err != nil {
+			return nil, err
+		}
+		if !b.holds(files[path], entry, data.Bytes()) {
+			entries[path] = entry
 		}
 	}
 	if len(entries) == 0 {
@@ -122,14 +131,17 @@ func (b *builder) unlike(ctx context.Context, snapshot checkpoint.Snapshot, file
 			if err := b.content.Copy(&data, entry); err != nil {
 				return nil, err
 			}
-			differs = b.mode(entry, file) != file.mode || b.objectID("blob", data.Bytes()) != file.id &&
-				b.objectID("blob", bytes.ReplaceAll(data.Bytes(), []byte("\r\n"), []byte("\n"))) != file.id
+			differs = !b.holds(file, entry, data.Bytes()) && !b.holds(file, entry, bytes.ReplaceAll(data.Bytes(), []byte("\r\n"), []byte("\n")))
 		}
 		if differs {
 			paths = append(paths, path)
 		}
 	}
 	return paths, nil
+}
+
+func (b *builder) holds(file blob, entry checkpoint.Entry, data []byte) bool {
+	return file.mode == b.mode(entry, file) && file.id == b.objectID("blob", data)
 }
 
 func (b *builder) objectID(kind string, data []byte) string {

@@ -20,6 +20,7 @@ type builder struct {
 	content   checkpoint.Content
 	repo      *repository
 	shop      *workshop
+	recent    []publishedTurn // newest first
 	// filtered collects the paths that have a filter attribute.
 	filtered map[string]bool
 }
@@ -38,11 +39,13 @@ func Commit(ctx context.Context, workspace *checkpoint.Workspace, span checkpoin
 		return err
 	}
 	defer repo.root.Close()
-	published, err := repo.refs.list(ctx, refFolder(workspace))
-	if err != nil || published[RefName(workspace, span)] != "" {
+	b := &builder{workspace: workspace, repo: repo, filtered: map[string]bool{}}
+	if b.recent, err = recentTurns(ctx, repo); err != nil {
 		return err
 	}
-	b := &builder{workspace: workspace, repo: repo, filtered: map[string]bool{}}
+	if slices.ContainsFunc(b.recent, func(turn publishedTurn) bool { return turn.Key == span.Key }) {
+		return nil
+	}
 	if b.shop, err = openWorkshop(ctx, repo); err != nil {
 		return err
 	}
@@ -51,7 +54,7 @@ func Commit(ctx context.Context, workspace *checkpoint.Workspace, span checkpoin
 	var commit string
 	err = workspace.Browse(ctx, func(content checkpoint.Content) (err error) {
 		b.content = content
-		commit, err = b.build(ctx, span, published, fmt.Sprint("rollback checkpoint ", seq))
+		commit, err = b.build(ctx, span, fmt.Sprint("rollback checkpoint ", seq))
 		return err
 	})
 	if err == nil {
@@ -65,7 +68,7 @@ func Commit(ctx context.Context, workspace *checkpoint.Workspace, span checkpoin
 
 // build makes the turn's commit, on a parent that holds the files as the turn
 // found them. If there is no such commit yet, it makes that one first.
-func (b *builder) build(ctx context.Context, span checkpoint.Span, published map[string]string, message string) (string, error) {
+func (b *builder) build(ctx context.Context, span checkpoint.Span, message string) (string, error) {
 	before, err := b.workspace.Snapshot(span.Before)
 	if err != nil {
 		return "", err
@@ -78,7 +81,7 @@ func (b *builder) build(ctx context.Context, span checkpoint.Span, published map
 	if err != nil {
 		return "", err
 	}
-	base, err := b.findBase(ctx, before, published, b.pathsOf(changes))
+	base, err := b.findBase(ctx, before, b.pathsOf(changes))
 	if err != nil {
 		return "", err
 	}

@@ -1,7 +1,11 @@
 package gitrefs
 
 import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
 	"os"
+	"strings"
 	"testing"
 	"time"
 )
@@ -185,4 +189,41 @@ func TestDiskWithoutModesOrLinks(t *testing.T) {
 		git config core.fileMode false; git config core.symlinks false; chmod -x a; rm link; printf a >link`)
 	ref := s.turn(`echo one >>a; chmod +x b; printf b >link`)
 	s.expect("git ls-tree "+ref+" | cut -c1-6", "100755 100644 120000")
+}
+
+func TestSeparateGitDirMustNameItsWorkTree(t *testing.T) {
+	s := newScene(t, "work", `git init -q --separate-git-dir data work`)
+	span := s.record(`echo a >a`)
+	if err := Commit(t.Context(), s.workspace, span, 1); !errors.Is(err, errForeign) {
+		t.Errorf("got %v", err)
+	}
+	s.sh(`git config core.worktree "$PWD"`)
+	s.expectChanges(s.publish(span), "A a")
+}
+
+func TestShallowClone(t *testing.T) {
+	s := newScene(t, "clone", `git init -q origin; (cd origin; `+twoFiles+`echo c >c; commit); git clone -q --depth 1 "file://$TOP/origin" clone`)
+	s.expectLog(s.turn(`echo one >>a`), "rollback checkpoint 10, start,")
+}
+
+// Whatever the user does in between, each commit must be what `git add` makes of the turn's two ends.
+func TestRandomHistoriesAgreeWithGitAdd(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	edit := func() string {
+		folder, name := random.IntN(3), random.IntN(2)
+		path := fmt.Sprintf("p%d", folder)
+		prepare := "rm -rf " + path
+		if random.IntN(3) > 0 {
+			prepare, path = fmt.Sprintf("test -d %s || rm -f %[1]s; mkdir -p %[1]s", path), fmt.Sprintf("%s/f%d", path, name)
+		}
+		return prepare + ";" + fmt.Sprintf([]string{"rm -f %s;", "echo $$ >>%s;", "echo $$ >>%s; chmod +x %[1]s;"}[random.IntN(3)], path)
+	}
+	const treeOnDisk = `export GIT_INDEX_FILE="$HOME/index"; git add -A; git write-tree`
+	s := newScene(t, ".", twoFiles)
+	for range 30 {
+		s.sh([]string{"", edit() + "git add -A", "git add -A; git commit -qm mine --allow-empty", "git add -A; git stash -q"}[random.IntN(4)])
+		before := s.sh(treeOnDisk)
+		ref := s.turn(edit() + edit() + []string{"", "", "git add -A; git commit -qm agent --allow-empty"}[random.IntN(3)])
+		s.expect("git rev-parse "+ref+"^^{tree} "+ref+"^{tree}", strings.Join(strings.Fields(before+s.sh(treeOnDisk)), " "))
+	}
 }

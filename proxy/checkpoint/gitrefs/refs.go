@@ -25,8 +25,9 @@ func RefName(workspace *checkpoint.Workspace, span checkpoint.Span) string {
 
 // A refStore is one of git's ways to keep refs.
 type refStore interface {
-	// list maps the refs in a folder to their commits.
-	list(ctx context.Context, folder string) (map[string]string, error)
+	// list maps the refs in a folder to their commits. It may leave out those
+	// whose names sort before from.
+	list(ctx context.Context, folder, from string) (map[string]string, error)
 	set(ctx context.Context, name, commit string) error
 	remove(ctx context.Context, names []string) error
 }
@@ -83,7 +84,7 @@ func withRefs(ctx context.Context, workspace *checkpoint.Workspace, use func(ref
 		return err
 	}
 	defer repo.root.Close()
-	commits, err := repo.refs.list(ctx, refFolder(workspace))
+	commits, err := repo.refs.list(ctx, refFolder(workspace), "")
 	if err == nil && len(commits) > 0 {
 		err = use(repo.refs, commits)
 	}

@@ -21,9 +21,9 @@ var objectID = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
 // into packed-refs. See gitrepository-layout(5).
 type refFiles struct{ root *os.Root }
 
-func (r refFiles) list(_ context.Context, folder string) (map[string]string, error) {
+func (r refFiles) list(_ context.Context, folder, from string) (map[string]string, error) {
 	// Loose refs come first, as a ref that is being packed leaves there last.
-	commits, err := r.listLoose(folder)
+	commits, err := r.listLoose(folder, from)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +38,7 @@ func (r refFiles) list(_ context.Context, folder string) (map[string]string, err
 	return commits, err
 }
 
-func (r refFiles) listLoose(folder string) (map[string]string, error) {
+func (r refFiles) listLoose(folder, from string) (map[string]string, error) {
 	commits := map[string]string{}
 	dir, err := openFolder(r.root, folder, false)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -48,11 +48,20 @@ func (r refFiles) listLoose(folder string) (map[string]string, error) {
 		return nil, err
 	}
 	defer dir.Close()
-	files, err := fs.ReadDir(dir.FS(), ".")
+	listing, err := dir.Open(".")
+	if err != nil {
+		return nil, err
+	}
+	defer listing.Close()
+	files, err := listing.Readdirnames(0) // In a Root, ReadDir would stat each.
 	for _, file := range files {
-		data, _ := readFile(dir, file.Name()) // What cannot be read is no ref of ours.
-		if commit := bytes.TrimSpace(data); objectID.Match(commit) && !strings.HasSuffix(file.Name(), lockSuffix) {
-			commits[folder+"/"+file.Name()] = string(commit)
+		name := folder + "/" + file
+		if name < from || strings.HasSuffix(name, lockSuffix) {
+			continue
+		}
+		data, _ := readFile(dir, file) // What cannot be read is no ref of ours.
+		if commit := bytes.TrimSpace(data); objectID.Match(commit) {
+			commits[name] = string(commit)
 		}
 	}
 	return commits, err

@@ -15,16 +15,23 @@ const (
 )
 
 // refTables is git's newer ref store: a list of files that never change. Git
-// updates a copy in a workshop, where no hook hears of it, and the new files
+// works on a copy in a workshop, where no hook hears of it, and the new files
 // are then put in place under the list's lock.
 type refTables struct{ repo *repository }
 
-func (r refTables) list(ctx context.Context, folder string) (map[string]string, error) {
-	output, err := r.repo.ask(ctx, "for-each-ref", "--format=%(refname) %(objectname)", folder+"/")
+func (r refTables) list(ctx context.Context, folder, _ string) (map[string]string, error) {
 	commits := map[string]string{}
-	for pair := range slices.Chunk(strings.Fields(output), 2) {
-		commits[pair[0]] = pair[len(pair)-1]
-	}
+	err := r.inWorkshop(ctx, func(shop *workshop, tables *os.Root) error {
+		if _, err := copyTables(tables, shop); err != nil {
+			return err
+		}
+		output, err := shop.git(ctx, "", "for-each-ref", "--format=%(refname) %(objectname)", folder+"/")
+		for line := range strings.Lines(output) {
+			name, commit, _ := strings.Cut(strings.TrimSpace(line), " ")
+			commits[name] = commit
+		}
+		return err
+	})
 	return commits, err
 }
 
@@ -36,7 +43,7 @@ func (r refTables) remove(ctx context.Context, names []string) error {
 	return r.update(ctx, "delete "+strings.Join(names, "\ndelete ")+"\n")
 }
 
-func (r refTables) update(ctx context.Context, commands string) error {
+func (r refTables) inWorkshop(ctx context.Context, work func(shop *workshop, tables *os.Root) error) error {
 	shop, err := openWorkshop(ctx, r.repo, "refStorage=reftable")
 	if err != nil {
 		return err
@@ -47,10 +54,18 @@ func (r refTables) update(ctx context.Context, commands string) error {
 		return err
 	}
 	defer tables.Close()
+	return work(shop, tables)
+}
+
+func (r refTables) update(ctx context.Context, commands string) error {
+	return r.inWorkshop(ctx, func(shop *workshop, tables *os.Root) error { return r.replaceTables(ctx, shop, tables, commands) })
+}
+
+func (r refTables) replaceTables(ctx context.Context, shop *workshop, tables *os.Root, commands string) error {
 	copies := filepath.Join(shop.dir, tableFolder)
 	var before, after []string
-	err = replaceLocked(ctx, tables, tableList, func(to io.Writer) error {
-		if before, err = copyTables(tables, copies); err != nil {
+	err := replaceLocked(ctx, tables, tableList, func(to io.Writer) (err error) {
+		if before, err = copyTables(tables, shop); err != nil {
 			return err
 		}
 		if _, err := shop.git(ctx, commands, "update-ref", "--no-deref", "--stdin"); err != nil {
@@ -78,7 +93,7 @@ func (r refTables) update(ctx context.Context, commands string) error {
 }
 
 // copyTables copies the list and the tables on it, and returns their names.
-func copyTables(tables *os.Root, to string) ([]string, error) {
+func copyTables(tables *os.Root, to *workshop) ([]string, error) {
 	list, err := readFile(tables, tableList)
 	if err != nil {
 		return nil, err
@@ -87,7 +102,7 @@ func copyTables(tables *os.Root, to string) ([]string, error) {
 	for _, name := range append(slices.Clip(names), tableList) {
 		data, err := readFile(tables, name)
 		if err == nil {
-			err = writeNew(filepath.Join(to, filepath.Base(name)), data)
+			err = writeNew(filepath.Join(to.dir, tableFolder, filepath.Base(name)), data)
 		}
 		if err != nil {
 			return nil, err

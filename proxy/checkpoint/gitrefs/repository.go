@@ -50,10 +50,10 @@ func openRepository(workspace *checkpoint.Workspace) (*repository, error) {
 	return repo, nil
 }
 
-// ask runs git on the user's repository, for a command that reads only
-// configuration or refs and so starts no other program.
+// ask runs git on the user's repository, for a command that reads no object
+// and no index, and so has no cause to start another program.
 func (r *repository) ask(ctx context.Context, args ...string) (string, error) {
-	env := append(environment("GIT_COMMON_DIR=", "GIT_WORK_TREE=", "GIT_CONFIG="), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=")
+	env := environment("GIT_COMMON_DIR=", "GIT_WORK_TREE=", "GIT_CONFIG=")
 	return runGit(ctx, r.WorkTree, env, "", append([]string{"--no-pager", "--git-dir", r.GitDir}, args...))
 }
 
