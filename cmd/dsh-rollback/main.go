@@ -20,6 +20,6 @@ func main() {
 	context.AfterFunc(ctx, stop)
 	if err := newRootCommand().ExecuteContext(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, "dsh-rollback: error:", err)
-		os.Exit(1)
+		os.Exit(exitStatus(err))
 	}
 }
