@@ -206,6 +206,50 @@ var init_wait = __esm({
   }
 });
 
+// client/host/dom.ts
+function conversationScroller() {
+  return document.querySelector(SCROLLER);
+}
+function chatFlow() {
+  return document.querySelector("[data-chat-flow]");
+}
+function ownRail() {
+  const landmarks = conversationScroller()?.getElementsByTagName("nav") ?? [];
+  return [...landmarks].find((nav) => !nav.closest("[data-chat-flow], [data-composer-seat]"));
+}
+function composerSeat() {
+  return document.querySelector("[data-composer-seat]");
+}
+function composerField() {
+  return composerSeat()?.querySelector('textarea, [contenteditable="true"]');
+}
+function promptRow(promptId) {
+  return document.querySelector(`[data-chat-anchor-key$="${CSS.escape(promptId)}"]`);
+}
+function promptIdOf(row) {
+  const [, kindLength = "0", rest = ""] = /^(\d+):(.*)$/.exec(row.dataset.chatAnchorKey ?? "") ?? [];
+  return rest.slice(Number(kindLength));
+}
+function markedSession() {
+  return document.querySelector(CONVERSATION)?.dataset.conversationSession;
+}
+function isInSidePanel(row) {
+  const conversation = row.closest(CONVERSATION);
+  return conversation !== null && conversation !== document.querySelector(CONVERSATION);
+}
+var PROMPT_ROW, HUMAN_ROW, ROW, TURN_TAIL, SCROLLER, CONVERSATION;
+var init_dom = __esm({
+  "client/host/dom.ts"() {
+    "use strict";
+    PROMPT_ROW = '[data-chat-flow-kind="user"]';
+    HUMAN_ROW = `${PROMPT_ROW}, [data-chat-flow-kind="steering"]`;
+    ROW = "[data-chat-anchor-key]";
+    TURN_TAIL = "[data-turn-tail]";
+    SCROLLER = "[data-conversation-scroll]";
+    CONVERSATION = "[data-conversation-session]";
+  }
+});
+
 // client/host/sessions.ts
 function Witness({ sessionId }) {
   (0, import_react3.useEffect)(() => {
@@ -254,47 +298,12 @@ var init_sessions = __esm({
     import_react3 = require("react");
     init_store();
     init_wait();
+    init_dom();
     init_services();
     OPEN_TIMEOUT_MS = 1e4;
     currentSession = new Store(void 0);
     sightings = /* @__PURE__ */ new Set();
-    publishSoon = () => queueMicrotask(() => currentSession.set([...sightings][0]?.sessionId));
-  }
-});
-
-// client/host/dom.ts
-function conversationScroller() {
-  return document.querySelector(SCROLLER);
-}
-function chatFlow() {
-  return document.querySelector("[data-chat-flow]");
-}
-function ownRail() {
-  const landmarks = conversationScroller()?.getElementsByTagName("nav") ?? [];
-  return [...landmarks].find((nav) => !nav.closest("[data-chat-flow], [data-composer-seat]"));
-}
-function composerSeat() {
-  return document.querySelector("[data-composer-seat]");
-}
-function composerField() {
-  return composerSeat()?.querySelector('textarea, [contenteditable="true"]');
-}
-function promptRow(promptId) {
-  return document.querySelector(`[data-chat-anchor-key$="${CSS.escape(promptId)}"]`);
-}
-function promptIdOf(row) {
-  const [, kindLength = "0", rest = ""] = /^(\d+):(.*)$/.exec(row.dataset.chatAnchorKey ?? "") ?? [];
-  return rest.slice(Number(kindLength));
-}
-var PROMPT_ROW, HUMAN_ROW, ROW, TURN_TAIL, SCROLLER;
-var init_dom = __esm({
-  "client/host/dom.ts"() {
-    "use strict";
-    PROMPT_ROW = '[data-chat-flow-kind="user"]';
-    HUMAN_ROW = `${PROMPT_ROW}, [data-chat-flow-kind="steering"]`;
-    ROW = "[data-chat-anchor-key]";
-    TURN_TAIL = "[data-turn-tail]";
-    SCROLLER = "[data-conversation-scroll]";
+    publishSoon = () => queueMicrotask(() => currentSession.set(markedSession() ?? [...sightings][0]?.sessionId));
   }
 });
 
@@ -566,7 +575,7 @@ var init_timeline = __esm({
       #fail(problem) {
         if (this.#stopped) return;
         const known = timeline.get();
-        timeline.set(known && { ...known, blocked: "unavailable" });
+        timeline.set(known && { ...known, blocked: problem.code });
         timelineProblem.set(problem);
         this.#retry = setTimeout(() => this.refresh("everything"), RETRY_MS);
       }
@@ -865,7 +874,7 @@ function watchSeats() {
   let nextKey = 0;
   function addSeat(row) {
     const neighbour = neighbourIn(row);
-    if (!neighbour) return void 0;
+    if (!neighbour || isInSidePanel(row)) return void 0;
     const element = Object.assign(document.createElement("span"), { className: "dsh-rb-seat" });
     neighbour.after(element);
     const place3 = { key: nextKey++, row, element };
@@ -2308,14 +2317,14 @@ function isNews({ time, kind }, { turns }) {
   const turnsSince = turns.filter((turn) => turn.time >= time).length;
   return Date.now() - time < NEWS_MS && turnsSince <= (kind === "edit" ? 1 : 0);
 }
-function RewindNotice() {
+function RewindNotice({ sessionId: dockedOn }) {
   const t = useMessages(messages3);
   const describe = useProblemText();
   const shown = useStore(timeline);
   const outcome = useStore(lastOutcome);
   const busy = useStore(hurrying);
   const dismissedId = useStore(dismissed);
-  if (!shown) return null;
+  if (!shown || shown.sessionId !== dockedOn) return null;
   const { sessionId, lastOperation: operation2, nextVersions, blocked } = shown;
   const pager = nextVersions && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Pager, { sessionId, versions: nextVersions });
   if (!operation2 || operation2.undoId === dismissedId || !isNews(operation2, shown)) {

@@ -44,3 +44,11 @@ for (const [version, features] of Object.entries(SHAPES)) {
     await expect(app.faultBar).toHaveCount(0)
   })
 }
+
+test('another conversation in a side panel gets no buttons', async ({ page, server, workspace }) => {
+  await workspace.seed('one', 'two')
+  await openShell(page, server, workspace, [...SHAPES['0.1.7 and 0.2'], 'sidePanel'])
+  await expect(button(page, 'Roll back to here')).toHaveCount(1)
+  await expect(page.locator('aside [data-turn-tail]')).toHaveCount(2)
+  await expect(page.locator('aside .dsh-rb-seat')).toHaveCount(0)
+})

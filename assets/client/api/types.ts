@@ -1,6 +1,5 @@
 // The shapes of docs/api.md.
 
-export type Blocked = 'agent-running' | 'turn-open' | 'subagent-session' | 'unavailable'
 export type OperationKind = 'edit' | 'rollback' | 'withdraw' | 'switch' | 'undo'
 export type Scope = 'both' | 'conversation' | 'files'
 
@@ -42,7 +41,8 @@ export interface Operation {
 export interface Timeline {
   sessionId: string
   turns: Turn[]
-  blocked?: Blocked
+  /** The code of the reason why no rewind is possible now. */
+  blocked?: string
   warning?: Problem
   lastOperation?: Operation
   nextVersions?: Versions

@@ -43,3 +43,16 @@ export function promptIdOf(row: HTMLElement): string {
   const [, kindLength = '0', rest = ''] = /^(\d+):(.*)$/.exec(row.dataset.chatAnchorKey ?? '') ?? []
   return rest.slice(Number(kindLength))
 }
+
+/** In the latest versions a side panel can show a second conversation, and each is marked with its session. */
+const CONVERSATION = '[data-conversation-session]'
+
+/** The session of the main conversation, where DSH marks it. */
+export function markedSession(): string | undefined {
+  return document.querySelector<HTMLElement>(CONVERSATION)?.dataset.conversationSession
+}
+
+export function isInSidePanel(row: HTMLElement): boolean {
+  const conversation = row.closest(CONVERSATION)
+  return conversation !== null && conversation !== document.querySelector(CONVERSATION)
+}

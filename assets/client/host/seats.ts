@@ -1,7 +1,7 @@
 // DSH has no slot under a prompt, and none under an answer that was stopped.
 // So we add an empty element to each row of icons, and render into that.
 import { Store } from '../lib/store'
-import { composerSeat, PROMPT_ROW, promptIdOf, TURN_TAIL } from './dom'
+import { composerSeat, isInSidePanel, PROMPT_ROW, promptIdOf, TURN_TAIL } from './dom'
 
 /** A place for buttons, beside DSH's own. */
 export type Seat = { key: number; row: HTMLElement; element: HTMLElement } & (
@@ -30,7 +30,8 @@ export function watchSeats(): () => void {
 
   function addSeat(row: HTMLElement): Seat | undefined {
     const neighbour = neighbourIn(row)
-    if (!neighbour) return undefined
+    // Its turn numbers are another session's.
+    if (!neighbour || isInSidePanel(row)) return undefined
     const element = Object.assign(document.createElement('span'), { className: 'dsh-rb-seat' })
     neighbour.after(element)
     const place = { key: nextKey++, row, element }

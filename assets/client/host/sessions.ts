@@ -1,6 +1,7 @@
 import { useEffect } from 'react'
 import { Store } from '../lib/store'
 import { waitFor } from '../lib/wait'
+import { markedSession } from './dom'
 import type { FeatureScope } from './feature'
 import { optionalService, service, type SlotProps } from './services'
 
@@ -12,7 +13,7 @@ export const currentSession = new Store<string | undefined>(undefined)
 const sightings = new Set<{ sessionId?: string }>()
 
 // A switch unmounts one witness and mounts another in the same commit.
-const publishSoon = () => queueMicrotask(() => currentSession.set([...sightings][0]?.sessionId))
+const publishSoon = () => queueMicrotask(() => currentSession.set(markedSession() ?? [...sightings][0]?.sessionId))
 
 function Witness({ sessionId }: SlotProps): null {
   useEffect(() => {

@@ -2,6 +2,7 @@ import { useProblemText } from '../api/problems'
 import type { Operation, Timeline } from '../api/types'
 import { useMessages } from '../host/locale'
 import { Button, Tooltip } from '../host/primitives'
+import type { SlotProps } from '../host/services'
 import { Store, useStore } from '../lib/store'
 import { timeline } from '../session/timeline'
 import { ArmingButton } from '../ui/ArmingButton'
@@ -22,14 +23,14 @@ function isNews({ time, kind }: Operation, { turns }: Timeline): boolean {
 }
 
 /** Above the composer: what was just done, and the turns that once followed. */
-export function RewindNotice() {
+export function RewindNotice({ sessionId: dockedOn }: SlotProps) {
   const t = useMessages(messages)
   const describe = useProblemText()
   const shown = useStore(timeline)
   const outcome = useStore(lastOutcome)
   const busy = useStore(hurrying)
   const dismissedId = useStore(dismissed)
-  if (!shown) return null
+  if (!shown || shown.sessionId !== dockedOn) return null
   const { sessionId, lastOperation: operation, nextVersions, blocked } = shown
   const pager = nextVersions && <Pager sessionId={sessionId} versions={nextVersions} />
   if (!operation || operation.undoId === dismissedId || !isNews(operation, shown)) {

@@ -81,7 +81,7 @@ class Follower {
   #fail(problem: Problem): void {
     if (this.#stopped) return
     const known = timeline.get()
-    timeline.set(known && { ...known, blocked: 'unavailable' })
+    timeline.set(known && { ...known, blocked: problem.code })
     timelineProblem.set(problem)
     this.#retry = setTimeout(() => this.refresh('everything'), RETRY_MS)
   }

@@ -160,7 +160,10 @@ class Shell {
     const field = h('div', { contentEditable: true })
     const composer = h('div', { 'data-composer-seat': '' }, this.slot('conversation.input.dock', { sessionId }), field)
     const session = h('div', { key: sessionId, 'data-conversation-scroll': '' }, this.chatView(), composer)
-    this.root.render(h('main', null, session, this.slot('shell.overlay')))
+    const marked = (id, ...content) => h('div', { 'data-conversation-session': id }, ...content)
+    const sidePanel = () => h('aside', null, marked('side', this.chatView(), this.slot('conversation.input.dock', { sessionId: 'side' })))
+    const conversations = this.features.includes('sidePanel') ? [marked(sessionId, session), sidePanel()] : [session]
+    this.root.render(h('main', null, ...conversations, this.slot('shell.overlay')))
   }
 }
 
