@@ -114,7 +114,7 @@ func benchTree(ctx context.Context, sample sampleTree, dir string) (err error) {
 	}
 	defer func() { _ = t.ours.store.Close() }()
 	fmt.Printf(" %s: %s, %d files\n", sample.name, sample.about, t.ours.latest.Files)
-	for _, rows := range []func(context.Context) error{t.firstCheckpoint, t.oneFileChanged, t.restores, t.upkeep, t.memory} {
+	for _, rows := range []func(context.Context) error{t.firstCheckpoint, t.git.adopt, t.oneFileChanged, t.restores, t.upkeep, t.memory} {
 		if err := rows(ctx); err != nil {
 			return err
 		}

@@ -37,6 +37,16 @@ func (g shadowGit) capture(ctx context.Context) (tree string, err error) {
 	return g.run(ctx, "write-tree")
 }
 
+// adopt makes the workspace a repository that tracks its files, as most are.
+// Only the index matters to a checkpoint, so it is copied and no object is.
+func (g shadowGit) adopt(ctx context.Context) error {
+	if _, err := execute(ctx, nil, "git", "init", "-q", g.workspace); err != nil {
+		return err
+	}
+	_, err := execute(ctx, nil, "cp", filepath.Join(g.dir, "index"), filepath.Join(g.workspace, ".git"))
+	return err
+}
+
 // restore takes a rescue copy, and then writes only what differs.
 func (g shadowGit) restore(ctx context.Context, tree string) error {
 	rescue, err := g.capture(ctx)
@@ -61,7 +71,7 @@ func (h *hardLinks) reset() error {
 }
 
 func (h *hardLinks) capture(ctx context.Context) error {
-	args := []string{"-a", h.workspace + "/", filepath.Join(h.dir, strconv.Itoa(h.count+1))}
+	args := []string{"-a", "--exclude", ".git", h.workspace + "/", filepath.Join(h.dir, strconv.Itoa(h.count+1))}
 	if h.count > 0 {
 		args = append(args, "--link-dest", filepath.Join(h.dir, strconv.Itoa(h.count)))
 	}

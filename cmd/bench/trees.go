@@ -24,7 +24,7 @@ type sampleTree struct {
 }
 
 var sampleTrees = []sampleTree{
-	{"tiny", "Go's net/url and net/mail", fromGo("src/net/url", "src/net/mail")},
+	{"tiny", "Go's container and text packages", fromGo("src/container", "src/text")},
 	{"medium", "Linux's Documentation", fromLinux("Documentation")},
 	{"go", "Go's source", fromGo("src", "test", "api", "misc")},
 	{"linux", "Linux's source", fromLinux("")},

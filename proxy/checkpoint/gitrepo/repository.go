@@ -83,14 +83,23 @@ func (r Repository) readRef(ref string) string {
 	return ""
 }
 
+// resolve refuses a Windows share other than base's own: merely to open one
+// sends the user's credentials to the server that it names.
 func resolve(base, path string) string {
+	if volume := filepath.VolumeName(path); len(volume) > len("C:") && !strings.EqualFold(filepath.FromSlash(volume), filepath.VolumeName(base)) {
+		return os.DevNull
+	}
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(base, path)
 }
 
-func readLine(path string) string { return string(bytes.TrimSpace(ReadFile(path))) }
+func readLine(path string) string {
+	const maxLine = 1 << 12
+	line := bytes.TrimSpace(ReadFile(path))
+	return string(line[:min(len(line), maxLine)])
+}
 
 // ReadFile reads one of git's files, or returns nil. The agent can write .git,
 // so a pipe, a device or an absurdly large file is passed over.
