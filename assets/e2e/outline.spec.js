@@ -2,6 +2,12 @@ import { expect, test } from './support/fixtures.js'
 import { numbered, PIN_KEY, Rail, SHORTCUT } from './support/rail.js'
 import { arm, button, THREE_TURNS } from './support/rewind.js'
 
+/** Slows the page's animations, so that a flash lasts until the test has looked. */
+async function slowAnimations(page) {
+  const chromium = await page.context().newCDPSession(page)
+  await chromium.send('Animation.setPlaybackRate', { playbackRate: 0.05 })
+}
+
 const flashing = (row) => row.evaluate((element) => element.getAnimations().map(({ id }) => id))
 
 test('the strip has a tick a prompt, follows the reader, and expands on hover or by a pin', async ({ openTab, workspace }) => {
@@ -21,6 +27,7 @@ test('the strip has a tick a prompt, follows the reader, and expands on hover or
   const [red, , blue] = await rail.currentTick.evaluate((tick) => getComputedStyle(tick, '::before').backgroundColor.match(/\d+/g).map(Number))
   expect(blue).toBeGreaterThan(red + 100)
 
+  await slowAnimations(page)
   await rail.tick(2).click()
   await expect.poll(() => flashing(app.prompt(2))).toEqual(['dsh-toc-flash'])
   await rail.expectAtTop(app.prompt(2))
@@ -66,6 +73,7 @@ test('only prompts and steering are listed, as text, and as they are sent', asyn
   await expect(rail.root.locator('.dsh-toc-facts')).toHaveText([/^#1\d\d:\d\d$/, /^#3\d\d:\d\d$/, /^#3\d\d:\d\dsteer$/])
   await expect(rail.ticks).toHaveCount(3)
   await expect(rail.root.locator('img, b')).toHaveCount(0)
+  await slowAnimations(app.page)
   await rail.row('go left').click()
   await expect.poll(() => flashing(app.page.locator('[data-chat-flow-kind="steering"]'))).toEqual(['dsh-toc-flash'])
 
