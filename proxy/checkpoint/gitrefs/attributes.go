@@ -14,11 +14,10 @@ import (
 
 const attributesFile = ".gitattributes"
 
-// unfiltered leaves out the paths with a filter attribute, now or in an earlier
-// call. Their filter is not run, and without it they would enter git in the
-// clear (git-crypt) or in full (LFS). It gives the workshop's work tree the
-// attribute files that apply to the paths.
-func (b *builder) unfiltered(ctx context.Context, shop *workshop, snapshot checkpoint.Snapshot, paths []string) ([]string, error) {
+// checkAttributes gives the workshop's work tree the attribute files that apply
+// to some paths. It notes the paths that are filtered, and returns those that
+// git rewrites by itself, line ends aside.
+func (b *builder) checkAttributes(ctx context.Context, shop *workshop, snapshot checkpoint.Snapshot, paths []string) (rewritten map[string]bool, err error) {
 	sources := map[string]bool{attributesFile: true}
 	for _, path := range paths {
 		for folder := range tree.Ancestors(path) {
@@ -34,13 +33,18 @@ func (b *builder) unfiltered(ctx context.Context, shop *workshop, snapshot check
 			return nil, err
 		}
 	}
-	output, err := shop.git(ctx, terminated(paths), "check-attr", "-z", "--stdin", "filter")
+	output, err := shop.git(ctx, terminated(paths), "check-attr", "-z", "--stdin", "filter", "ident", "working-tree-encoding")
+	rewritten = map[string]bool{}
 	for answer := range slices.Chunk(records(output), 3) {
-		if path, value := answer[0], answer[2]; value != "unspecified" && value != "unset" {
+		switch path, attribute, value := answer[0], answer[1], answer[2]; {
+		case value == "unspecified" || value == "unset":
+		case attribute == "filter":
 			b.filtered[path] = true
+		default:
+			rewritten[path] = true
 		}
 	}
-	return slices.DeleteFunc(paths, func(path string) bool { return b.filtered[path] }), err
+	return rewritten, err
 }
 
 // readAttributes turns to the disk only for a file that the snapshot knows nothing of.

@@ -67,42 +67,42 @@ func isGone(entry checkpoint.Entry, file blob) bool {
 	return file != blob{} && (entry.Kind == tree.Absent || entry.Kind == tree.Folder && file.mode != modeSubmodule)
 }
 
-// store has git add files from a snapshot, so that it treats their line ends and
-// encodings as `git add` would. That depends on what the index held before.
+// store makes blobs of files from a snapshot. Most go in as they are. Those that
+// git might convert are left to git.
 func (b *builder) store(ctx context.Context, snapshot checkpoint.Snapshot, entries map[string]checkpoint.Entry, previous listing) (listing, error) {
 	workTree, err := os.MkdirTemp(b.shop.dir, "files")
 	if err != nil {
 		return nil, err
 	}
-	shop := b.shop.at(workTree)
-	paths, err := b.unfiltered(ctx, shop, snapshot, slices.Sorted(maps.Keys(entries)))
+	shop, paths := b.shop.at(workTree), slices.Sorted(maps.Keys(entries))
+	rewritten, err := b.checkAttributes(ctx, shop, snapshot, paths)
 	if err != nil {
 		return nil, err
 	}
-	var index strings.Builder
+	stored, toConvert := listing{}, listing{}
 	var data bytes.Buffer
 	for _, path := range paths {
+		if b.filtered[path] {
+			continue
+		}
+		entry, old := entries[path], previous[path]
 		data.Reset()
-		if err := b.content.Copy(&data, entries[path]); err != nil {
+		if err := b.content.Copy(&data, entry); err != nil {
 			return nil, err
 		}
-		if err := writeNew(filepath.Join(workTree, path), data.Bytes()); err != nil {
+		mode := b.mode(entry, old)
+		if mode == modeSymlink || !rewritten[path] && !bytes.Contains(data.Bytes(), []byte("\r\n")) {
+			stored[path], err = blob{mode, b.objectID("blob", data.Bytes())}, b.shop.addBlob(data.Bytes())
+		} else {
+			toConvert[path], err = blob{mode, cmp.Or(old.id, b.objectID("blob", nil))}, writeNew(filepath.Join(workTree, path), data.Bytes())
+		}
+		if err != nil {
 			return nil, err
 		}
-		old := previous[path]
-		if old.id == "" || old.mode == modeSubmodule {
-			old.id = b.objectID("blob", nil)
-		}
-		fmt.Fprintf(&index, "%s %s\t%s\x00", b.mode(entries[path], old), old.id, path)
 	}
-	if _, err := shop.git(ctx, index.String(), "update-index", "-z", "--index-info"); err != nil {
-		return nil, err
-	}
-	if _, err := shop.git(ctx, terminated(paths), "update-index", "-z", "--stdin"); err != nil {
-		return nil, err
-	}
-	output, err := shop.git(ctx, "", "ls-files", "-z", "--stage")
-	return parseListing(output, 1), err
+	converted, err := shop.add(ctx, toConvert)
+	maps.Copy(stored, converted)
+	return stored, err
 }
 
 func (b *builder) mode(entry checkpoint.Entry, old blob) string {

@@ -21,7 +21,8 @@ type builder struct {
 	repo      *repository
 	shop      *workshop
 	recent    []publishedTurn // newest first
-	// filtered collects the paths that have a filter attribute.
+	// filtered has the paths with a filter attribute, before the turn or after.
+	// With no filter run, they would enter in the clear (git-crypt) or in full (LFS).
 	filtered map[string]bool
 }
 

@@ -122,6 +122,12 @@ func TestLineEndsAreGitsOwn(t *testing.T) {
 	}
 }
 
+func TestGitsOwnRewritesApply(t *testing.T) {
+	s := newScene(t, ".", twoFiles+`printf 'id ident\nlatin working-tree-encoding=ISO-8859-1\n' >.gitattributes; commit`)
+	ref := s.turn(`echo '$Id: 1234 $' >id; printf 'caf\351\n' >latin`)
+	s.expect("git show "+ref+":id "+ref+":latin", "$Id$ café")
+}
+
 func TestOddNamesAndKinds(t *testing.T) {
 	s := newScene(t, ".", twoFiles+`mkdir d; echo x >d/x; ln -s a link; commit`)
 	ref := s.turn(`rm -r a d link; mkdir a empty; echo x >a/x; echo d >d; echo plain >link; mv b B; : >zero
@@ -131,7 +137,7 @@ func TestOddNamesAndKinds(t *testing.T) {
 
 func TestManyFilesArriveAsAPack(t *testing.T) {
 	s := newScene(t, ".", twoFiles)
-	ref := s.turn(`for i in $(seq 500); do echo $i >a-name-long-enough-to-overflow-a-command-line-$i; done`)
+	ref := s.turn(`for i in $(seq 250); do echo $i >a-name-long-enough-to-overflow-a-command-line-$i; printf "$i\r\n" >another-such-name-for-a-file-that-git-converts-$i; done`)
 	s.expect("git diff --name-only "+ref+"^! | wc -l; git fsck --strict 2>/dev/null; git count-objects | cut -d' ' -f1", "500 4")
 }
 

@@ -3,6 +3,7 @@ package gitrefs
 import (
 	"context"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -57,6 +58,33 @@ func (w *workshop) differences(ctx context.Context, from, to string) (map[string
 	return statuses, err
 }
 
+// add stores files of the work tree as `git add` would. What that does to line
+// ends depends on the blob that it replaces, which files gives with the new mode.
+func (w *workshop) add(ctx context.Context, files listing) (listing, error) {
+	if len(files) == 0 {
+		return files, nil
+	}
+	paths := slices.Sorted(maps.Keys(files))
+	var index strings.Builder
+	for _, path := range paths {
+		fmt.Fprintf(&index, "%s %s\t%s\x00", files[path].mode, files[path].id, path)
+	}
+	if _, err := w.git(ctx, index.String(), "update-index", "-z", "--index-info"); err != nil {
+		return nil, err
+	}
+	if _, err := w.git(ctx, terminated(paths), "update-index", "-z", "--stdin"); err != nil {
+		return nil, err
+	}
+	output, err := w.git(ctx, "", "ls-files", "-z", "--stage")
+	return parseListing(output, 1), err
+}
+
+// addBlob stores content along with the next commit.
+func (w *workshop) addBlob(data []byte) error {
+	_, err := fmt.Fprintf(w.imports, "blob\ndata %d\n%s\n", len(data), data)
+	return err
+}
+
 // A draft is a commit to be made. Its edits hold the zero blob for a deletion.
 type draft struct {
 	message string
@@ -85,6 +113,10 @@ func (w *workshop) commit(ctx context.Context, parent string, drafts []draft) (s
 		}
 		stream.WriteString(writes.String() + "\n")
 	}
-	output, err := w.git(ctx, stream.String()+"get-mark :1\n", "fast-import", "--quiet")
+	if _, err := w.imports.Seek(0, io.SeekStart); err != nil {
+		return "", err
+	}
+	input := io.MultiReader(w.imports, strings.NewReader(stream.String()+"get-mark :1\n"))
+	output, err := runGit(ctx, w.dir, w.env, input, []string{"fast-import", "--quiet", "--depth=0"})
 	return strings.TrimSpace(output), err
 }

@@ -54,7 +54,7 @@ func openRepository(workspace *checkpoint.Workspace) (*repository, error) {
 // and no index, and so has no cause to start another program.
 func (r *repository) ask(ctx context.Context, args ...string) (string, error) {
 	env := environment("GIT_COMMON_DIR=", "GIT_WORK_TREE=", "GIT_CONFIG=")
-	return runGit(ctx, r.WorkTree, env, "", append([]string{"--no-pager", "--git-dir", r.GitDir}, args...))
+	return runGit(ctx, r.WorkTree, env, nil, append([]string{"--no-pager", "--git-dir", r.GitDir}, args...))
 }
 
 // openCommonDir opens git's data if it is inside the work tree, or else points

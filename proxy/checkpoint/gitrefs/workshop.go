@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -23,6 +24,8 @@ type workshop struct {
 	settings
 	dir string
 	env []string
+	// imports holds the blobs that wait for a commit.
+	imports *os.File
 }
 
 func openWorkshop(ctx context.Context, repo *repository, extensions ...string) (*workshop, error) {
@@ -37,7 +40,7 @@ func openWorkshop(ctx context.Context, repo *repository, extensions ...string) (
 	w := &workshop{settings: settings, dir: dir, env: append(environment("GIT_", "XDG_CONFIG_HOME="),
 		"GIT_DIR="+dir, "HOME="+dir, "GIT_CONFIG_NOSYSTEM=1", "GIT_LITERAL_PATHSPECS=1")}
 	// Modes come from the index that we prepare, and durability from our copy.
-	config := "[core]\nfileMode=false\nsymlinks=false\nsafecrlf=false\nlongpaths=true\nfsync=none\n"
+	config := "[core]\nfileMode=false\nsymlinks=false\nsafecrlf=false\nlongpaths=true\nfsync=none\ncompression=1\n"
 	if w.sha256 {
 		extensions = append(extensions, "objectFormat=sha256")
 	}
@@ -51,6 +54,9 @@ func openWorkshop(ctx context.Context, repo *repository, extensions ...string) (
 	} {
 		err = errors.Join(err, writeNew(filepath.Join(dir, name), []byte(content)))
 	}
+	if err == nil {
+		w.imports, err = os.Create(filepath.Join(dir, "imports"))
+	}
 	if err != nil {
 		w.close()
 		return nil, err
@@ -58,20 +64,23 @@ func openWorkshop(ctx context.Context, repo *repository, extensions ...string) (
 	return w, nil
 }
 
-func (w *workshop) close() { _ = os.RemoveAll(w.dir) } // The store sweeps up what is left.
+func (w *workshop) close() {
+	_ = w.imports.Close()
+	_ = os.RemoveAll(w.dir) // The store sweeps up what is left.
+}
 
 func (w *workshop) git(ctx context.Context, input string, args ...string) (string, error) {
-	return runGit(ctx, w.dir, w.env, input, slices.Concat(w.options, args))
+	return runGit(ctx, w.dir, w.env, strings.NewReader(input), slices.Concat(w.options, args))
 }
 
 // at returns the workshop with a work tree, and an index for it.
 func (w *workshop) at(workTree string) *workshop {
-	return &workshop{w.settings, workTree, append(slices.Clip(w.env), "GIT_WORK_TREE="+workTree, "GIT_INDEX_FILE="+workTree+".index")}
+	return &workshop{w.settings, workTree, append(slices.Clip(w.env), "GIT_WORK_TREE="+workTree, "GIT_INDEX_FILE="+workTree+".index"), w.imports}
 }
 
-func runGit(ctx context.Context, dir string, env []string, input string, args []string) (string, error) {
+func runGit(ctx context.Context, dir string, env []string, input io.Reader, args []string) (string, error) {
 	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.WaitDelay = dir, env, strings.NewReader(input), time.Second
+	cmd.Dir, cmd.Env, cmd.Stdin, cmd.WaitDelay = dir, env, input, time.Second
 	output, err := cmd.Output()
 	if failed := new(exec.ExitError); errors.As(err, &failed) {
 		return "", fmt.Errorf("git: %w: %s", cmp.Or(ctx.Err(), err), bytes.TrimSpace(failed.Stderr))
