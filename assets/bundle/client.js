@@ -631,7 +631,7 @@ var init_problems = __esm({
       "turn-unavailable": "That point is not in a completed turn.",
       "nothing-to-remove": "No turn follows this one.",
       "turn-not-found": "That turn is no longer in this conversation.",
-      "turn-not-completed": "That turn has not ended.",
+      "turn-not-completed": "DSH never closed that turn, or the one before it. Go back one turn further.",
       "undo-not-found": "This can no longer be undone.",
       "version-not-found": "That version is no longer available.",
       "already-undone": "This has already been undone.",
@@ -662,7 +662,7 @@ var init_problems = __esm({
       "turn-unavailable": "该位置不在已完成的轮次中。",
       "nothing-to-remove": "这一轮之后没有其他轮次。",
       "turn-not-found": "该轮次已不在此对话中。",
-      "turn-not-completed": "该轮次尚未结束。",
+      "turn-not-completed": "DSH 没有正常结束该轮次或它的上一轮，请再往前回退一轮。",
       "undo-not-found": "此操作已无法撤销。",
       "version-not-found": "该版本已不可用。",
       "already-undone": "此操作已被撤销。",
@@ -1659,7 +1659,7 @@ function updateComposer(rewind, { sessionId, draft = "", images }) {
   const composer = composerOf(sessionId);
   if (returned?.sessionId === rewind.sessionId) composer?.write(withoutDraft(composer.read(), returned.draft));
   returned = void 0;
-  if (rewind.kind !== "withdraw") return;
+  if (draft === "" && !images?.length) return;
   returned = { sessionId, draft: draftOf(draft, images ?? []) };
   addToComposer(composer, returned.draft);
   if (currentSession.get() === sessionId) requestAnimationFrame(focusComposer);

@@ -1,5 +1,5 @@
 import { expect, test } from './support/fixtures.js'
-import { AFTER_ONE, AFTER_THREE, arm, button, composerImages, contents, fileRow, historySent, pasteImage, rollBack, THREE_TURNS, tick } from './support/rewind.js'
+import { AFTER_ONE, AFTER_THREE, arm, button, composerImages, contents, edit, fileRow, historySent, pasteImage, rollBack, THREE_TURNS, tick } from './support/rewind.js'
 
 test('the first click only arms, and the second rolls back', async ({ app, workspace }) => {
   await app.say(...THREE_TURNS)
@@ -134,10 +134,11 @@ test("a subagent's changes count as its turn's, and its own session cannot be re
 })
 
 // DSH then goes idle without logging an end for the turn.
-test('a turn that is stopped before the model answers no longer counts as running', async ({ app, workspace }) => {
+test('a turn that is stopped before the model answers can be edited', async ({ app, workspace }) => {
   await app.say('one')
   await app.send('hold: stopped-turn')
   await expect.poll(async () => (await workspace.lastRequest()).prompts).toHaveLength(2)
   await app.page.getByRole('button', { name: /^Stop/ }).click()
-  await expect(button(app.prompt(2), 'Edit')).toHaveAccessibleDescription(/The last turn has not ended/)
+  await edit(app, 2, 'better')
+  expect((await workspace.lastRequest()).prompts).toEqual(['one', 'better'])
 })

@@ -71,7 +71,7 @@ func (a *API) run(ctx context.Context, p params, kind rewind.Kind) (fields, erro
 	if kind == rewind.Edit {
 		reply["turn"] = request.Turn
 	}
-	if kind == rewind.Withdraw {
+	if kind == rewind.Withdraw || result.Draft.Text != "" || result.Draft.Images != nil {
 		reply["draft"], reply["images"] = result.Draft.Text, append([]dsh.Image{}, result.Draft.Images...)
 	}
 	return reply, nil

@@ -23,6 +23,9 @@ const (
 	// Answer is a message from the model.
 	Answer
 	ToolCall
+	// StepStart and StepEnd enclose one request to the model and the tool calls in its answer.
+	StepStart
+	StepEnd
 )
 
 // Event is one entry in a session's log.

@@ -7,8 +7,12 @@ import (
 	"dsh-rollback/proxy/dsh"
 )
 
-// reconnectPause is short because a turn that starts and ends unseen has no checkpoint.
-const reconnectPause = 250 * time.Millisecond
+const (
+	// reconnectPause is short because a turn that starts and ends unseen has no checkpoint.
+	reconnectPause = 250 * time.Millisecond
+	// stopCheckAfter is the silence after a step that suggests a turn stopped with no turn/end.
+	stopCheckAfter = 300 * time.Millisecond
+)
 
 // Follow records turns as DSH reports them, reconnecting until ctx ends. It
 // calls connected, which must not block, each time that events flow again.
@@ -77,6 +81,9 @@ func (o *observer) Event(sessionID string, event dsh.Event) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	s := r.session(sessionID)
+	if s.stopCheck != nil {
+		s.stopCheck.Stop()
+	}
 	switch event.Kind {
 	case dsh.TurnStart:
 		s.inTurn, s.calledTool = true, false
@@ -97,7 +104,14 @@ func (o *observer) Event(sessionID string, event dsh.Event) {
 		if event.Message.Human {
 			r.Audience.TimelineChanged(sessionID)
 		}
-	case dsh.Answer:
+	case dsh.StepEnd:
+		s.stopCheck = time.AfterFunc(stopCheckAfter, func() {
+			r.mu.Lock()
+			defer r.mu.Unlock()
+			r.look(s)
+		})
+		return
+	case dsh.Answer, dsh.StepStart:
 		return
 	}
 	if event.Kind == dsh.TurnStart || event.Kind == dsh.TurnEnd {

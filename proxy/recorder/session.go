@@ -23,6 +23,7 @@ type session struct {
 	calledTool bool
 	subagents  map[string]bool // those in a turn
 	lookQueued bool
+	stopCheck  *time.Timer
 
 	// recording holds a token while the timeline is compared with the store.
 	recording chan struct{}

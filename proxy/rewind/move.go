@@ -35,6 +35,9 @@ type move struct {
 	target  timeline.Timeline
 	revisit bool
 
+	// prompt is the one that an edit replaces, or that goes back to the composer.
+	prompt dsh.Message
+
 	// reverses is the operation that an Undo or a Switch goes back to before.
 	reverses Operation
 }
@@ -96,6 +99,9 @@ func (s *Service) locate(ctx context.Context, request Request) (*move, error) {
 	if err != nil {
 		return nil, err
 	}
+	if last := withoutFalseStarts(m.current).Last(); last.Unclosed() {
+		m.KeepSource = true // no fork could bring that turn's work back
+	}
 	return m, m.checkIdle()
 }
 
@@ -138,20 +144,31 @@ func (m *move) aimAtTurn() error {
 	case !m.current.Turns[kept].Ended():
 		return Refuse(TurnNotCompleted, "turn %d has not ended", m.Turn)
 	}
-	m.target = m.current.Prefix(kept)
-	if kept > 0 && !m.target.Last().Ended() {
-		return Refuse(TurnNotCompleted, "turn %d never ended, so DSH cannot go back to it", m.target.Last().Number)
+	if m.Kind != Rollback {
+		m.prompt = m.current.Turns[kept].Opening()
+	}
+	if m.target = withoutFalseStarts(m.current.Prefix(kept)); m.target.Last().Unclosed() {
+		return Refuse(TurnNotCompleted, "DSH never closed turn %d, so it can only go back to before that turn", m.target.Last().Number)
 	}
 	if m.Kind != Edit {
 		return nil
 	}
-	switch prompt := m.dropped()[0].Opening(); {
-	case prompt.Files > 0:
+	switch {
+	case m.prompt.Files > 0:
 		return Refuse(InvalidArgs, "DSH cannot send this prompt's attached files again; withdraw it and attach them anew")
-	case strings.TrimSpace(m.Text) == "" && len(prompt.Images) == 0:
+	case strings.TrimSpace(m.Text) == "" && len(m.prompt.Images) == 0:
 		return Refuse(InvalidArgs, "text is empty")
 	}
 	return nil
+}
+
+// withoutFalseStarts drops the last turns while they were stopped before the
+// model said anything, as no fork can end with them.
+func withoutFalseStarts(t timeline.Timeline) timeline.Timeline {
+	for t.Last().Unclosed() && t.Last().AnswerID == "" {
+		t = t.Prefix(len(t.Turns) - 1)
+	}
+	return t
 }
 
 // aimAtEarlierVersion aims at the conversation as it was before an operation.
@@ -184,11 +201,17 @@ func (s *Service) aimAtEarlierVersion(ctx context.Context, m *move) error {
 		return Refuse(AlreadyUndone, "the conversation is already back in that session")
 	}
 	m.revisit = m.reverses.KeepSource && !slices.Contains(m.sidebar.Archived, m.origin)
-	ended := len(target.Turns)
-	if target.Open() {
-		ended--
+	if m.revisit {
+		m.target = target
+		return nil
 	}
-	m.target = target.Prefix(ended)
+	// What a fork cannot hold goes back to the composer.
+	closed := len(target.Turns)
+	for closed > 0 && (!target.Turns[closed-1].Ended() || target.Turns[closed-1].Unclosed()) {
+		closed--
+		m.prompt = target.Turns[closed].Opening()
+	}
+	m.target = target.Prefix(closed)
 	return nil
 }
 

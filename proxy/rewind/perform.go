@@ -14,7 +14,7 @@ import (
 
 // perform takes a move as far as its commit, or takes back what it had done.
 func (s *Service) perform(ctx context.Context, m *move, plan *Plan) (Result, Operation, error) {
-	prompt, err := s.droppedPrompt(ctx, m)
+	prompt, err := s.fetchPrompt(ctx, m)
 	if err != nil {
 		return Result{}, Operation{}, err
 	}
@@ -45,7 +45,7 @@ func (s *Service) perform(ctx context.Context, m *move, plan *Plan) (Result, Ope
 
 	kept := m.current.Prefix(m.current.Shared(m.target)).LastSeq + 1
 	result := Result{SessionID: op.To, UndoID: op.ID, Kept: kept, Removed: m.current.LastSeq + 1 - kept, Restored: len(paths)}
-	if m.Kind == Withdraw {
+	if m.Kind != Edit {
 		result.Draft = prompt
 	}
 	return result, op, nil
@@ -101,15 +101,11 @@ func (m *move) operation(files bool) Operation {
 	return op
 }
 
-// droppedPrompt fetches the prompt that an edit sends again or a withdraw hands back.
-func (s *Service) droppedPrompt(ctx context.Context, m *move) (dsh.Prompt, error) {
-	if m.Kind != Edit && m.Kind != Withdraw {
-		return dsh.Prompt{}, nil
-	}
-	message := m.dropped()[0].Opening()
-	prompt := dsh.Prompt{Text: message.Text, TimeZone: message.TimeZone}
-	for _, attachment := range message.Images {
-		image, err := s.Host.Image(ctx, m.source.ID, attachment)
+// fetchPrompt returns the move's prompt with the bytes of its images.
+func (s *Service) fetchPrompt(ctx context.Context, m *move) (dsh.Prompt, error) {
+	prompt := dsh.Prompt{Text: m.prompt.Text, TimeZone: m.prompt.TimeZone}
+	for _, attachment := range m.prompt.Images {
+		image, err := s.Host.Image(ctx, m.origin, attachment)
 		if err != nil {
 			return dsh.Prompt{}, fmt.Errorf("read the prompt's image: %w", err)
 		}

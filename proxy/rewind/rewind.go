@@ -56,7 +56,7 @@ type Result struct {
 	// Kept and Removed count the events of the original session.
 	Kept, Removed int64
 	Restored      int        // paths changed
-	Draft         dsh.Prompt // Withdraw: the prompt that was taken back
+	Draft         dsh.Prompt // the prompt that goes back to the composer, if any
 }
 
 // Audience is the open pages.

@@ -46,17 +46,43 @@ func (r *Reader) Timeline(ctx context.Context, sessionID string) (Timeline, erro
 	entry.mu.Lock()
 	defer entry.mu.Unlock()
 
-	history, err := r.host.History(ctx, sessionID, entry.timeline.LastSeq)
-	if err == nil && history.LastSeq < entry.timeline.LastSeq {
-		// DSH was killed before it had written the end of the log.
-		entry.timeline = Timeline{LastSeq: noSeq}
-		history, err = r.host.History(ctx, sessionID, noSeq)
+	err := r.refresh(ctx, entry)
+	if err == nil && entry.timeline.Open() && !entry.timeline.Last().rested.IsZero() {
+		err = r.endIfStopped(ctx, entry)
 	}
 	if err != nil {
 		return Timeline{}, err
 	}
-	entry.timeline = entry.timeline.extend(history)
 	return entry.timeline, nil
+}
+
+func (r *Reader) refresh(ctx context.Context, entry *cached) error {
+	history, err := r.host.History(ctx, entry.sessionID, entry.timeline.LastSeq)
+	if err == nil && history.LastSeq < entry.timeline.LastSeq {
+		// DSH was killed before it had written the end of the log.
+		entry.timeline = Timeline{LastSeq: noSeq}
+		history, err = r.host.History(ctx, entry.sessionID, noSeq)
+	}
+	if err == nil {
+		entry.timeline = entry.timeline.extend(history)
+	}
+	return err
+}
+
+// endIfStopped ends a turn that is between steps, if its agent has gone idle there.
+func (r *Reader) endIfStopped(ctx context.Context, entry *cached) error {
+	sessions, err := r.Sessions(ctx)
+	if session, _ := Find(sessions, entry.sessionID); err != nil || session.Running {
+		return err
+	}
+	seen := entry.timeline.Last()
+	if err := r.refresh(ctx, entry); err != nil { // it may just have ended in the usual way
+		return err
+	}
+	if last := entry.timeline.Last(); !last.Ended() && last.StartSeq == seen.StartSeq && last.rested.Equal(seen.rested) {
+		entry.timeline = entry.timeline.stopped()
+	}
+	return nil
 }
 
 // Sessions returns DSH's session list as of now.

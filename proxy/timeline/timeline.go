@@ -29,6 +29,8 @@ type Turn struct {
 
 	StartSeq, EndSeq          int64
 	Start, FirstToolCall, End time.Time
+	// rested is when the latest step ended, if no other has begun.
+	rested time.Time
 }
 
 // Prompt is a message from the user.
@@ -37,8 +39,12 @@ type Prompt struct {
 	Steer bool // sent while the turn ran
 }
 
-// Ended reports whether the turn has its turn/end.
+// Ended reports whether the turn is over.
 func (t Turn) Ended() bool { return !t.End.IsZero() }
+
+// Unclosed reports whether the turn is over but has no turn/end, so that no fork
+// can end with it. DSH 0.1.0 leaves a turn so if it is stopped while it waits for the model.
+func (t Turn) Unclosed() bool { return t.Ended() && t.EndSeq == noSeq }
 
 // Opening returns the prompt that started the turn. It is empty if DSH started it.
 func (t Turn) Opening() dsh.Message {
@@ -95,47 +101,4 @@ func (t Timeline) Shared(other Timeline) int {
 		n++
 	}
 	return n
-}
-
-// extend returns the timeline with the events that follow it.
-func (t Timeline) extend(history dsh.History) Timeline {
-	t.LastSeq = history.LastSeq
-	if len(history.Events) == 0 {
-		return t
-	}
-	t.Turns = slices.Clone(t.Turns)
-	for _, event := range history.Events {
-		switch {
-		case event.Kind == dsh.TurnStart:
-			t.Turns = append(t.Turns, Turn{Number: event.Turn, StartSeq: event.Seq, EndSeq: noSeq, Start: event.Time})
-		case t.Open():
-			t.Turns[len(t.Turns)-1].add(event)
-		}
-	}
-	return t
-}
-
-func (t *Turn) add(event dsh.Event) {
-	switch event.Kind {
-	case dsh.Input:
-		if t.Key == "" {
-			t.Key = event.Message.ID
-		}
-		if event.Message.Human {
-			steer := len(t.Prompts) > 0 || t.AnswerID != ""
-			t.Prompts = append(slices.Clip(t.Prompts), Prompt{Message: event.Message, Steer: steer})
-		}
-	case dsh.Answer:
-		t.AnswerID = event.Message.ID
-	case dsh.ToolCall:
-		if t.FirstToolCall.IsZero() {
-			t.FirstToolCall = event.Time
-		}
-	case dsh.TurnEnd:
-		t.EndSeq, t.End = event.Seq, event.Time
-		if t.Key == "" {
-			t.Key = fmt.Sprintf("turn-%d-%d", t.Number, t.Start.UnixMilli())
-		}
-	case dsh.TurnStart: // starts another turn
-	}
 }

@@ -50,7 +50,7 @@ function updateComposer(rewind: Rewind, { sessionId, draft = '', images }: Outco
   // Left untouched, a withdrawn prompt belongs to the version that has just been left.
   if (returned?.sessionId === rewind.sessionId) composer?.write(withoutDraft(composer.read(), returned.draft))
   returned = undefined
-  if (rewind.kind !== 'withdraw') return
+  if (draft === '' && !images?.length) return
   returned = { sessionId, draft: draftOf(draft, images ?? []) }
   addToComposer(composer, returned.draft)
   if (currentSession.get() === sessionId) requestAnimationFrame(focusComposer)

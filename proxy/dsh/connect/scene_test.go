@@ -114,7 +114,7 @@ func outline(events []dsh.Event) string {
 	words := map[dsh.EventKind]string{dsh.TurnStart: "(", dsh.TurnEnd: ")", dsh.Answer: "answer", dsh.ToolCall: "tool"}
 	var out []string
 	for _, event := range events {
-		if event.Kind != dsh.Input || event.Message.Human {
+		if words[event.Kind] != "" || event.Message.Human {
 			out = append(out, words[event.Kind]+event.Message.Text)
 		}
 	}

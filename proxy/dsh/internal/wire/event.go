@@ -15,6 +15,8 @@ var eventKinds = map[string]dsh.EventKind{
 	"user/message":      dsh.Input,
 	"assistant/message": dsh.Answer,
 	"tool/call":         dsh.ToolCall,
+	"step/start":        dsh.StepStart,
+	"step/end":          dsh.StepEnd,
 }
 
 // ReadEvent reads an entry of the log. It reports false for those that do not matter here.
@@ -32,7 +34,7 @@ func ReadEvent(entry gjson.Result) (dsh.Event, bool) {
 		event.Message = ReadMessage(entry.Get("data"))
 	case dsh.Answer:
 		event.Message.ID = Text(entry, "data.message.id")
-	case dsh.ToolCall:
+	case dsh.ToolCall, dsh.StepStart, dsh.StepEnd:
 	}
 	return event, true
 }
