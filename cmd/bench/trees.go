@@ -80,7 +80,7 @@ func fromLinux(part string) func(context.Context, string) error {
 		case info.IsDir():
 			err = copyTrees(ctx, sources[0], into, part)
 		default:
-			_, err = execute(ctx, nil, "tar", "-xf", sources[0], "-C", into, "--strip-components=1", "--wildcards", "*/"+part+"*")
+			_, err = execute(ctx, nil, "tar", "-xf", sources[0], "-C", into, "--strip-components=1", "--wildcards", "--no-wildcards-match-slash", "*/"+part+"*")
 		}
 		if err != nil || part != "" {
 			return err
