@@ -90,8 +90,9 @@ func (s *Store) refresh() (map[packID]int64, error) {
 	}
 	for id, end := range s.ends {
 		if size := sizes[id]; size < end {
+			listed := len(s.objects) // A pack that pruning has emptied and removed loses none.
 			maps.DeleteFunc(s.objects, func(_ Hash, at location) bool { return at.pack == id && at.end() > size })
-			s.ends[id], s.lossy = cutShort, true
+			s.ends[id], s.lossy = cutShort, s.lossy || len(s.objects) < listed
 		}
 	}
 	return sizes, nil
