@@ -31,7 +31,7 @@ func (w *Workspace) reservedPaths() ([]string, error) {
 	reserved := []string{settingsFolder}
 	for _, excluded := range w.store.options.Exclude {
 		resolved, err := canonical(excluded)
-		if err != nil {
+		if err != nil || excluded == "" {
 			continue // What does not exist is not in the workspace.
 		}
 		if _, inside := pathBelow(resolved, w.dir); inside {

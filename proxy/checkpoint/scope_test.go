@@ -112,7 +112,8 @@ func TestGeneratedFoldersAreLeftOutUnlessTracked(t *testing.T) {
 
 func TestTheStoreAndExcludedFoldersInsideTheWorkspaceAreUntouched(t *testing.T) {
 	f := newFixture(t, files{"a": "0", ".dsh/log": "0"})
-	f.state, f.options.Exclude = f.path("state"), []string{f.path(".dsh"), f.path("not there")}
+	f.state, f.options.Exclude = f.path("state"), []string{f.path(".dsh"), f.path("not there"), ""}
+	t.Chdir(f.dir)
 	f.reopen()
 	turn := f.turn(files{"a": "1", ".dsh/log": "1", ".dsh/new": "1"})
 	f.captures("a")
