@@ -99,31 +99,64 @@ func (s *stack) editKilledAt(turn, step int) (killed, completed bool) {
 	calls.Wait()
 	s.start()
 
-	// A rewind settles what is unfinished before it is refused.
-	s.rpc("withdraw", s.here(object{"turn": 99}))
+	s.awaitRecovery()
 	s.follow(s.timeline())
 	s.idle()
 	s.equal("sidebar", s.visible(), []string{s.session})
 	if completed = s.session != source; completed {
 		s.wantPrompts(append([]string{"run: echo 1 > a"}[:turn-1], "new")...)
 		s.wantFiles([]string{"", "a=1"}[turn-1])
-		undoID := s.timeline().Get("lastOperation.undoId").Str
-		planID := s.ok(s.rpc("preview", object{"undoId": undoID})).Get("planId").Str
-		s.follow(s.rpc("undo", object{"undoId": undoID, "planId": planID}))
+		s.follow(s.rpc("undo", s.confirmed(object{"undoId": s.timeline().Get("lastOperation.undoId").Str})))
 	}
 	s.wantPrompts("run: echo 1 > a", "run: echo 2 > a; echo 2 > b")
 	s.wantFiles("a=2 b=2")
 	return hit.Load(), completed
 }
 
-func TestRecoverySparesWhatTheUserChangedMeanwhile(t *testing.T) {
-	s := newStack(t)
-	s.turns("run: echo 1 > a; echo 1 > b", "run: echo 2 > a; echo 2 > b")
+// withdrawKilledAt kills the proxy as a withdraw of turn 2 is about to make a call.
+func (s *stack) withdrawKilledAt(call string) {
 	process := s.proxy.Process
-	s.tap.at("session.fork", func(func()) bool { _ = process.Kill(); return false })
+	s.tap.at(call, func(func()) bool { _ = process.Kill(); return false })
 	_, _, _ = s.tryPost("/rollback/rpc", rpcBody("withdraw", s.here(object{"turn": 2})))
 	s.kill()
 	s.tap.intercept(nil)
+}
+
+// awaitRecovery relies on a rewind settling what is unfinished before it is refused.
+func (s *stack) awaitRecovery() {
+	s.t.Helper()
+	s.equal("a withdraw of no turn", s.rpc("withdraw", s.here(object{"turn": 99})).Get("ok"), false)
+}
+
+func TestRecoveryKeepsASuccessorThatTheUserHasWorkedIn(t *testing.T) {
+	s := newStack(t)
+	s.turns("run: echo 1 > a", "run: echo 2 > a; echo 2 > b")
+	s.must(s.dsh.Slash(s.session, "/permission read-only"))
+	s.withdrawKilledAt("commands.execute")
+	child := slices.DeleteFunc(s.visible(), func(id string) bool { return id == s.session })[0]
+	s.must(s.dsh.Turn(child, "run: cat a > c"))
+	s.start()
+	s.awaitRecovery()
+	s.wantFiles("a=1 c=1")
+	s.equal("sessions in the sidebar", len(s.visible()), 2)
+}
+
+func TestRecoveryWithADamagedStoreHidesNoLaterSuccessor(t *testing.T) {
+	s := newStack(t)
+	s.turns("run: echo 1 > a", "run: echo 2 > a")
+	s.withdrawKilledAt("session.fork")
+	s.damagePacks()
+	s.start()
+	s.follow(s.plugin(s.rollbackTo(1, object{})))
+	s.restart()
+	s.awaitRecovery()
+	s.equal("sidebar", s.visible(), []string{s.session})
+}
+
+func TestRecoverySparesWhatTheUserChangedMeanwhile(t *testing.T) {
+	s := newStack(t)
+	s.turns("run: echo 1 > a; echo 1 > b", "run: echo 2 > a; echo 2 > b")
+	s.withdrawKilledAt("session.fork")
 	s.wantFiles("a=1 b=1")
 	s.write("b", "mine")
 
@@ -143,14 +176,11 @@ func TestDSHKilledMidTurnAndMidRewind(t *testing.T) {
 	s.turns("run: echo 3 > b")
 
 	s.tap.at("session.fork", func(func()) bool { s.dsh.Kill(); return false })
-	confirmed := func() object {
-		return s.here(object{"turn": 2, "planId": s.ok(s.rpc("preview", s.here(object{"turn": 2}))).Get("planId").Str})
-	}
-	s.refused(s.rpc("withdraw", confirmed()), "unavailable")
+	s.refused(s.rpc("withdraw", s.confirmed(s.here(object{"turn": 2}))), "unavailable")
 	s.wantFiles("a=2 b=3")
 	s.tap.intercept(nil)
 	s.must(s.dsh.Restart())
-	s.follow(s.rpc("withdraw", confirmed()))
+	s.follow(s.rpc("withdraw", s.confirmed(s.here(object{"turn": 2}))))
 	s.wantFiles("a=1")
 	s.wantPrompts("run: echo 1 > a")
 }
@@ -186,7 +216,7 @@ func TestOneOfTwoRewindsWins(t *testing.T) {
 			codes = append(codes, reply.Get("code").Str)
 		}
 	})
-	confirmed := s.here(object{"turn": 2, "planId": s.rpc("preview", s.here(object{"turn": 2})).Get("planId").Str})
+	confirmed := s.confirmed(s.here(object{"turn": 2}))
 	s.ok(s.rpc("withdraw", confirmed))
 	s.equal("the losers' codes", codes, []string{"agent-busy", "workspace-busy"})
 	s.refused(s.rpc("withdraw", confirmed), "plan-stale")

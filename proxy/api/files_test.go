@@ -124,6 +124,26 @@ func TestTurnsThatDoNotPassThroughTheProxy(t *testing.T) {
 	s.wantModelSaw("one", direct, "steering", "next")
 }
 
+// DSH 0.1.5 runs the prompt after the cut again in the branch, under its old message id.
+func TestATurnThatABranchReplaysHasItsOwnCheckpoint(t *testing.T) {
+	s := newStack(t)
+	s.turns("one", "run: echo x >> log")
+	branch, err := s.dsh.Call("session.fork", s.rollbackTo(1, object{}))
+	s.must(err)
+	s.session = branch.Get("sessionId").Str
+	s.turns("run: echo y >> log")
+	s.follow(s.rpc("withdraw", s.confirmed(s.here(object{"turn": 2}))))
+	s.wantFiles("log=x")
+}
+
+func TestAMovedFolderLeavesTheConversationToRewind(t *testing.T) {
+	s := newStack(t)
+	s.turns("one", "run: echo 1 > a")
+	s.must(os.Rename(s.dir, s.dir+"-moved"))
+	s.refused(s.rpc("preview", s.here(object{"turn": 2})), "no-checkpoint")
+	s.ok(s.rpc("preview", s.here(object{"turn": 2, "scope": "conversation"})))
+}
+
 func TestDSHsOwnBranchInheritsCheckpoints(t *testing.T) {
 	s := newStack(t)
 	s.turns("run: echo 1 > a")
@@ -155,11 +175,8 @@ func TestTurnsWhileTheProxyWasDown(t *testing.T) {
 	s.wantFiles("a=1 b=2 c=3 d=3")
 }
 
-func TestDamagedStoreRefusesAndTouchesNothing(t *testing.T) {
-	s := newStack(t)
-	s.write("a", "0")
-	s.turns("run: echo 1 > a")
-	s.kill()
+func (s *stack) damagePacks() {
+	s.t.Helper()
 	damaged := 0
 	s.must(filepath.WalkDir(s.stateDir, func(path string, entry os.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || filepath.Base(filepath.Dir(path)) != "packs" {
@@ -169,8 +186,16 @@ func TestDamagedStoreRefusesAndTouchesNothing(t *testing.T) {
 		return os.WriteFile(path, []byte("damaged"), 0o600)
 	}))
 	if damaged == 0 {
-		t.Fatal("found no pack to damage")
+		s.t.Fatal("found no pack to damage")
 	}
+}
+
+func TestDamagedStoreRefusesAndTouchesNothing(t *testing.T) {
+	s := newStack(t)
+	s.write("a", "0")
+	s.turns("run: echo 1 > a")
+	s.kill()
+	s.damagePacks()
 	s.start()
 	s.refused(s.rpc("withdraw", s.here(object{"turn": 1})), "no-checkpoint")
 	s.wantFiles("a=1")
@@ -183,8 +208,6 @@ func TestDamagedStoreRefusesAndTouchesNothing(t *testing.T) {
 
 func TestChattingGoesOnWhenCheckpointsCannot(t *testing.T) {
 	s := newStack(t)
-	s.kill()
-	s.start()
 	s.must(os.RemoveAll(filepath.Join(s.stateDir, "workspaces")))
 	s.must(os.WriteFile(filepath.Join(s.stateDir, "workspaces"), nil, 0o600))
 	s.turns("run: echo 1 > a", "two")

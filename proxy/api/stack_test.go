@@ -216,6 +216,13 @@ func (s *stack) here(params object) object {
 	return params
 }
 
+// confirmed adds the id of their preview to params.
+func (s *stack) confirmed(params object) object {
+	s.t.Helper()
+	params["planId"] = s.ok(s.rpc("preview", params)).Get("planId").Str
+	return params
+}
+
 func (s *stack) send(request object) {
 	s.t.Helper()
 	if reply := s.post(s.dsh.Request("session.prompt", request)); !reply.Get("result.ok").Bool() {

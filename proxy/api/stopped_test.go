@@ -2,6 +2,7 @@ package api_test
 
 import (
 	"testing"
+	"time"
 
 	"dsh-rollback/proxy/dsh/dshtest"
 )
@@ -68,4 +69,23 @@ func TestAStoppedTurnsWorkIsNotLost(t *testing.T) {
 	s.follow(s.rpc("undo", object{"undoId": undoID}))
 	s.wantPrompts(prompt)
 	s.wantFiles("a=1")
+}
+
+func TestAQueuedPromptIsNeverHidden(t *testing.T) {
+	s := newStackOn(t, dshtest.New(t, dshOptions))
+	s.turns("one")
+	s.send(dshtest.PromptArgs(s.session, "hold: queue"))
+	s.must(s.dsh.Model.WaitAsked("hold: queue"))
+	s.send(dshtest.PromptArgs(s.session, "waits"))
+	_, err := s.dsh.Call("session.cancel", s.here(object{}))
+	s.must(err)
+	s.idle()
+	s.refused(s.plugin(s.rollbackTo(1, object{})), "agent-busy")
+
+	time.Sleep(time.Second) // DSH writes its log in batches, and an orderly stop would drop the queue
+	s.dsh.Kill()
+	s.must(s.dsh.Restart())
+	for range 2 { // the first wakes the agent, which marks the log
+		s.refused(s.plugin(s.rollbackTo(1, object{})), "agent-busy")
+	}
 }

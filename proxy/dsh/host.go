@@ -51,8 +51,8 @@ type Host interface {
 	Flush(ctx context.Context, sessionID string) error
 	// Place moves a session just above another one in its workspace's sidebar list.
 	Place(ctx context.Context, workspaceID, sessionID, beforeID string) error
-	// Archive hides a session. Archiving it twice is no error. Later versions
-	// refuse, with ErrSessionActive, one that has a background job or a reminder.
+	// Archive hides a session. Archiving it twice is no error. It refuses,
+	// with ErrSessionActive, one that has a background job or, in later versions, a reminder.
 	Archive(ctx context.Context, sessionID string) error
 	// Prompt queues a message from the user.
 	Prompt(ctx context.Context, sessionID string, prompt Prompt) error

@@ -86,7 +86,7 @@ func (o *observer) Event(sessionID string, event dsh.Event) {
 	}
 	switch event.Kind {
 	case dsh.TurnStart:
-		s.inTurn, s.calledTool = true, false
+		s.inTurn, s.turnStart, s.calledTool = true, event.Time, false
 		r.startShot(s, event.Time, true)
 	case dsh.TurnEnd:
 		s.inTurn = false

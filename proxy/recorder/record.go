@@ -69,20 +69,22 @@ func (r *Recorder) record(ctx context.Context, s *session, starting func()) erro
 	if err != nil {
 		return err
 	}
-	spans, err := SpansByKey(camera.workspace)
+	stored, err := camera.workspace.Spans()
 	if err != nil {
 		return err
 	}
+	spans, previous := ByKey(stored), ""
 	for _, turn := range current.Turns {
-		if err := r.recordTurn(ctx, s, camera, turn, spans[turn.Key]); err != nil {
+		if err := r.recordTurn(ctx, s, camera, turn, previous, spans[turn.Key]); err != nil {
 			return err
 		}
+		previous = turn.Key
 	}
 	return r.recordSubagents(ctx, s, camera, current)
 }
 
 // recordTurn adds to a turn's stored span, which may be the zero Span, whatever is known by now.
-func (r *Recorder) recordTurn(ctx context.Context, s *session, camera *camera, turn timeline.Turn, stored checkpoint.Span) error {
+func (r *Recorder) recordTurn(ctx context.Context, s *session, camera *camera, turn timeline.Turn, previous string, stored checkpoint.Span) error {
 	span := stored
 	if span.After == "" {
 		if err := r.fillStart(ctx, s, turn, &span); err != nil {
@@ -94,6 +96,9 @@ func (r *Recorder) recordTurn(ctx context.Context, s *session, camera *camera, t
 	}
 	if span.Key != "" && span != stored {
 		if stored.Key == "" {
+			if r.subagentsPredate(s, turn.Start) {
+				span.Follows = previous
+			}
 			if err := r.closeTrailing(s, camera, span.Before, span.Started); err != nil {
 				return err
 			}
@@ -161,12 +166,11 @@ func (r *Recorder) put(s *session, camera *camera, span checkpoint.Span) error {
 	return err
 }
 
-// SpansByKey returns a workspace's spans for looking up by a turn's key.
-func SpansByKey(workspace *checkpoint.Workspace) (map[string]checkpoint.Span, error) {
-	spans, err := workspace.Spans()
+// ByKey arranges spans for looking up by a turn's key.
+func ByKey(spans []checkpoint.Span) map[string]checkpoint.Span {
 	byKey := make(map[string]checkpoint.Span, len(spans))
 	for _, span := range spans {
 		byKey[span.Key] = span
 	}
-	return byKey, err
+	return byKey
 }

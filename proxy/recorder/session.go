@@ -21,7 +21,8 @@ type session struct {
 	ends       map[int64]*shot // by its end
 	inTurn     bool
 	calledTool bool
-	subagents  map[string]bool // those in a turn
+	turnStart  time.Time
+	subagents  map[string]time.Time // those in a turn, and since when
 	lookQueued bool
 	stopCheck  *time.Timer
 
@@ -37,7 +38,7 @@ func (r *Recorder) session(id string) *session {
 	if s == nil {
 		s = &session{
 			id: id, starts: map[int64]*shot{}, ends: map[int64]*shot{},
-			subagents: map[string]bool{}, recording: make(chan struct{}, 1),
+			subagents: map[string]time.Time{}, recording: make(chan struct{}, 1),
 		}
 		r.sessions[id] = s
 	}

@@ -24,11 +24,11 @@ func (r *Recorder) reportToParent(ctx context.Context, s *session, info dsh.Sess
 	clear(s.starts)
 	clear(s.ends)
 	parent := r.session(info.ID)
-	if s.inTurn == parent.subagents[s.id] {
+	if _, known := parent.subagents[s.id]; known == s.inTurn {
 		return nil
 	}
 	if s.inTurn {
-		parent.subagents[s.id] = true
+		parent.subagents[s.id] = s.turnStart
 	} else {
 		delete(parent.subagents, s.id)
 	}
@@ -62,6 +62,18 @@ func (r *Recorder) recordSubagents(ctx context.Context, s *session, camera *came
 		Follows: current.Last().Key, Before: snapshot.ID, Started: now,
 	}
 	return nil
+}
+
+// subagentsPredate reports whether subagents of earlier turns were at work when a turn started.
+func (r *Recorder) subagentsPredate(s *session, start time.Time) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, since := range s.subagents {
+		if since.Before(start) {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *Recorder) closeTrailing(s *session, camera *camera, after checkpoint.ID, ended time.Time) error {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"dsh-rollback/proxy/checkpoint"
+	"dsh-rollback/proxy/recorder"
 )
 
 // effects is the stretches of a workspace's past that a move takes back.
@@ -19,15 +20,12 @@ type effects struct {
 // since the point that it returns to. Turns that an earlier rewind dropped
 // without their files count, and so do the restores of earlier rewinds.
 func (m *move) effects(stored []checkpoint.Span) (effects, error) {
-	byKey := make(map[string]checkpoint.Span, len(stored))
-	for _, span := range stored {
-		byKey[span.Key] = span
-	}
+	byKey := recorder.ByKey(stored)
 	found := effects{related: map[string]bool{}}
 	for _, turn := range m.current.Turns {
 		found.related[turn.Key] = true
 	}
-	for _, op := range m.line {
+	for _, op := range m.made {
 		found.related[op.ID] = true
 		for _, key := range op.Dropped {
 			found.related[key] = true
@@ -37,13 +35,15 @@ func (m *move) effects(stored []checkpoint.Span) (effects, error) {
 	if m.reverses.Files && byKey[m.reverses.ID].Before == "" {
 		return effects{}, Refuse(NoCheckpoint, "the copy of the files from before that %s is no longer stored", m.reverses.Kind)
 	}
-	if m.reverses.Files && m.reverses.From == m.reverses.To {
-		found.spans = append(found.spans, byKey[m.reverses.ID])
-		return found, nil
-	}
 	since := m.reverses.Time
-	if m.reverses.ID == "" {
+	switch {
+	case m.reverses.ID == "":
 		since = m.dropped()[0].Start
+	case m.reverses.filesOnly():
+		if m.reverses.Files {
+			found.spans = append(found.spans, byKey[m.reverses.ID])
+		}
+		return found, nil
 	}
 	for _, span := range stored {
 		if span.Kind == checkpoint.KindBackground && found.related[span.Follows] {
@@ -77,7 +77,8 @@ func (e effects) late() bool {
 
 // planRequest turns the effects into intervals. Where a turn lacks a checkpoint,
 // its interval stretches to the nearest one; as that may take in hand edits, it
-// is contested. So is whatever ran beside a span in others, which are the spans
+// is contested. So is a span that follows a turn whose subagents were still at
+// work, and whatever ran beside a span in others, which are the spans
 // of the same workspace, or in neighbours, those of folders inside or around it.
 func (e effects) planRequest(others, neighbours []checkpoint.Span) checkpoint.PlanRequest {
 	others = slices.DeleteFunc(slices.Clone(others), func(span checkpoint.Span) bool {
@@ -103,7 +104,7 @@ func (e effects) planRequest(others, neighbours []checkpoint.Span) checkpoint.Pl
 		runsBeside := func(other checkpoint.Span) bool {
 			return other.Started.Before(span.Ended) && span.Started.Before(other.Ended)
 		}
-		if span.After == "" || span.Unwatched || slices.ContainsFunc(neighbours, runsBeside) {
+		if span.After == "" || span.Unwatched || span.Follows != "" || slices.ContainsFunc(neighbours, runsBeside) {
 			request.Contested = append(request.Contested, interval)
 			continue
 		}

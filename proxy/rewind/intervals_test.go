@@ -20,6 +20,8 @@ func TestPlanRequest(t *testing.T) {
 	missing := checkpoint.Span{}
 	unended, unwatched, late := span(1, 2), span(1, 2), span(2, 5)
 	unended.After, unwatched.Unwatched, late.Late = "", true, true
+	besideSubagents := span(1, 2)
+	besideSubagents.Follows = "an earlier turn"
 	type spans = []checkpoint.Span
 
 	for _, test := range []struct {
@@ -32,6 +34,7 @@ func TestPlanRequest(t *testing.T) {
 		{name: "the last has none", own: spans{span(1, 2), missing}, undo: "[{1 2} {2 }]", contested: "[{2 }]"},
 		{name: "an end with none", own: spans{unended, missing, span(5, 6)}, undo: "[{1 5} {5 6}]", contested: "[{1 5}]"},
 		{name: "an end that went unseen", own: spans{unwatched}, undo: "[{1 2}]", contested: "[{1 2}]"},
+		{name: "an earlier turn's subagents", own: spans{besideSubagents}, undo: "[{1 2}]", contested: "[{1 2}]"},
 		{name: "another session within", own: spans{span(1, 9)}, others: spans{span(2, 3)}, undo: "[{1 9}]", contested: "[{2 3}]"},
 		{name: "another session across the start", own: spans{span(2, 9)}, others: spans{span(1, 3)}, undo: "[{2 9}]", contested: "[{2 3}]"},
 		{name: "another session's late checkpoint", own: spans{span(1, 9)}, others: spans{late}, undo: "[{1 9}]", contested: "[{1 5}]"},

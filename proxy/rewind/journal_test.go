@@ -38,6 +38,7 @@ func FuzzJournal(f *testing.F) {
 		for _, op := range operations {
 			operations.undone(op)
 			operations.lineOf(op.To)
+			operations.successor(op.From)
 		}
 	})
 }

@@ -3,7 +3,6 @@ package rewind
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -23,7 +22,8 @@ type move struct {
 	Request
 	sessions []dsh.Session
 	sidebar  dsh.Sidebar
-	line     history // the operations that led to source
+	// line is the operations that led to source, and made all that were made on the way.
+	line, made history
 
 	source  dsh.Session
 	current timeline.Timeline
@@ -84,7 +84,8 @@ func (s *Service) locate(ctx context.Context, request Request) (*move, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &move{Request: request, source: source, origin: source.ID, line: operations.lineOf(source.ID)}
+	m := &move{Request: request, source: source, origin: source.ID}
+	m.line, m.made = operations.lineOf(source.ID)
 	if err := s.survey(ctx, m); err != nil {
 		return nil, err
 	}
@@ -99,9 +100,8 @@ func (s *Service) locate(ctx context.Context, request Request) (*move, error) {
 	if err != nil {
 		return nil, err
 	}
-	if last := withoutFalseStarts(m.current).Last(); last.Unclosed() {
-		m.KeepSource = true // no fork could bring that turn's work back
-	}
+	// No fork could bring back an unclosed turn's work, and a subagent's report would wake a hidden source.
+	m.KeepSource = m.KeepSource || withoutFalseStarts(m.current).Last().Unclosed() || m.subagentAtWork(source.ID)
 	return m, m.checkIdle()
 }
 
@@ -129,90 +129,10 @@ func (s *Service) survey(ctx context.Context, m *move) error {
 	return err
 }
 
-func (m *move) aimAtTurn() error {
-	kept := m.current.Index(m.Turn)
-	switch {
-	case m.Kind == Rollback:
-		if kept = m.current.IndexOfSeq(m.AtSeq) + 1; kept == 0 {
-			return Refuse(TurnUnavailable, "event %d is in no completed turn", m.AtSeq)
-		}
-		if kept == len(m.current.Turns) {
-			return Refuse(NothingToRemove, "no turn follows turn %d", m.current.Last().Number)
-		}
-	case kept < 0:
-		return Refuse(TurnNotFound, "the session has no turn %d", m.Turn)
-	case !m.current.Turns[kept].Ended():
-		return Refuse(TurnNotCompleted, "turn %d has not ended", m.Turn)
-	}
-	if m.Kind != Rollback {
-		m.prompt = m.current.Turns[kept].Opening()
-	}
-	if m.target = withoutFalseStarts(m.current.Prefix(kept)); m.target.Last().Unclosed() {
-		return Refuse(TurnNotCompleted, "DSH never closed turn %d, so it can only go back to before that turn", m.target.Last().Number)
-	}
-	if m.Kind != Edit {
-		return nil
-	}
-	switch {
-	case m.prompt.Files > 0:
-		return Refuse(InvalidArgs, "DSH cannot send this prompt's attached files again; withdraw it and attach them anew")
-	case strings.TrimSpace(m.Text) == "" && len(m.prompt.Images) == 0:
-		return Refuse(InvalidArgs, "text is empty")
-	}
-	return nil
-}
-
-// withoutFalseStarts drops the last turns while they were stopped before the
-// model said anything, as no fork can end with them.
-func withoutFalseStarts(t timeline.Timeline) timeline.Timeline {
-	for t.Last().Unclosed() && t.Last().AnswerID == "" {
-		t = t.Prefix(len(t.Turns) - 1)
-	}
-	return t
-}
-
-// aimAtEarlierVersion aims at the conversation as it was before an operation.
-func (s *Service) aimAtEarlierVersion(ctx context.Context, m *move) error {
-	var found bool
-	if m.Kind == Undo {
-		m.reverses, found = m.line.find(m.UndoID)
-	} else {
-		m.reverses, found = m.line.lastToDrop(m.Version)
-	}
-	if !found {
-		return Refuse(VersionNotFound, "this conversation has no such version")
-	}
-	if m.reverses.From == m.reverses.To {
-		if m.Scope.Conversation, m.target = false, m.current; !m.Scope.Files {
-			return Refuse(NothingToRemove, "that operation changed only files")
-		}
-		return nil
-	}
-	if m.Kind == Switch && slices.ContainsFunc(m.current.Turns, func(turn timeline.Turn) bool { return turn.Key == m.Version }) {
-		return Refuse(NothingToRemove, "that version is the current one")
-	}
-
-	m.origin = m.reverses.From
-	target, err := s.Reader.Timeline(ctx, m.origin)
-	if err != nil {
-		return err
-	}
-	if m.origin == m.source.ID {
-		return Refuse(AlreadyUndone, "the conversation is already back in that session")
-	}
-	m.revisit = m.reverses.KeepSource && !slices.Contains(m.sidebar.Archived, m.origin)
-	if m.revisit {
-		m.target = target
-		return nil
-	}
-	// What a fork cannot hold goes back to the composer.
-	closed := len(target.Turns)
-	for closed > 0 && (!target.Turns[closed-1].Ended() || target.Turns[closed-1].Unclosed()) {
-		closed--
-		m.prompt = target.Turns[closed].Opening()
-	}
-	m.target = target.Prefix(closed)
-	return nil
+func (m *move) subagentAtWork(parentID string) bool {
+	return slices.ContainsFunc(m.sessions, func(session dsh.Session) bool {
+		return session.Subagent && session.ParentID == parentID && (session.Running || m.subagentAtWork(session.ID))
+	})
 }
 
 func (m *move) checkIdle() error {

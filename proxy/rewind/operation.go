@@ -1,9 +1,6 @@
 package rewind
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
 // state is how far an operation has come.
 type state string
@@ -56,7 +53,9 @@ func (op Operation) counts() bool { return op.State == committed || op.State == 
 
 func (op Operation) settled() bool { return op.State == finished || op.State == abandoned }
 
-func (op Operation) replacesSource() bool { return op.From != op.To && !op.KeepSource }
+func (op Operation) filesOnly() bool { return op.From == op.To }
+
+func (op Operation) replacesSource() bool { return !op.filesOnly() && !op.KeepSource }
 
 // sourceLastTurn is the key of From's last turn at the time.
 func (op Operation) sourceLastTurn() string {
@@ -64,41 +63,4 @@ func (op Operation) sourceLastTurn() string {
 		return op.Parent
 	}
 	return op.Dropped[len(op.Dropped)-1]
-}
-
-// history is the journal's operations, oldest first.
-type history []Operation
-
-func (h history) find(id string) (Operation, bool) {
-	i := slices.IndexFunc(h, func(op Operation) bool { return op.ID == id && op.counts() })
-	if i < 0 {
-		return Operation{}, false
-	}
-	return h[i], true
-}
-
-// lineOf returns the operations that led to a session, oldest first.
-func (h history) lineOf(sessionID string) history {
-	var line history
-	ancestors := map[string]bool{sessionID: true}
-	for _, op := range slices.Backward(h) {
-		if op.counts() && ancestors[op.To] {
-			ancestors[op.From] = true
-			line = append(line, op)
-		}
-	}
-	slices.Reverse(line)
-	return line
-}
-
-// undone reports whether an undo of the operation stands. Undoing only its
-// files leaves the conversation to undo.
-func (h history) undone(op Operation) bool {
-	for i, undo := range h {
-		whole := undo.From != undo.To || op.From == op.To
-		if undo.Undoes == op.ID && undo.counts() && whole && !h[i+1:].undone(undo) {
-			return true
-		}
-	}
-	return false
 }

@@ -47,7 +47,7 @@ func (s *Service) Overview(ctx context.Context, sessionID string) (Overview, err
 	if err != nil {
 		return Overview{}, err
 	}
-	line := operations.lineOf(session.ID)
+	line, _ := operations.lineOf(session.ID)
 	versions := line.versions(current)
 	overview := Overview{SessionID: session.ID, NextVersions: versions[len(current.Turns)]}
 	if len(line) > 0 {
@@ -95,7 +95,8 @@ func (s *Service) settledSpans(ctx context.Context, session dsh.Session, last ti
 		defer cancel()
 		_ = s.Recorder.Settle(ctx, session.ID) // if not, the turn is shown as pending
 	}
-	return recorder.SpansByKey(workspace)
+	spans, err := workspace.Spans()
+	return recorder.ByKey(spans), err
 }
 
 // Folder returns the working folder of a session.

@@ -31,13 +31,19 @@ func (s *Service) perform(ctx context.Context, m *move, plan *Plan) (Result, Ope
 	if err == nil && op.Child != nil {
 		err = s.succeed(ctx, m, &op)
 	}
+	if err == nil && m.revisit && m.Scope.Conversation {
+		m.setup.Title = "" // the user may tell the two apart by it
+		err = s.Host.Apply(ctx, m.origin, m.setup)
+	}
 	if err == nil && m.Kind == Edit {
 		prompt.Text = m.Text
 		err = s.send(ctx, op, prompt)
 	}
 	if err == nil {
 		op.State = committed
-		err = s.Journal.write(op)
+		if err = s.Journal.write(op); err != nil && m.Kind == Edit {
+			return Result{}, op, err // the agent has the prompt, so recovery completes the edit
+		}
 	}
 	if err != nil {
 		return Result{}, op, errors.Join(err, s.abandon(ctx, op))

@@ -2,6 +2,7 @@ package rewind
 
 import (
 	"context"
+	"os"
 	"slices"
 
 	"github.com/google/uuid"
@@ -28,10 +29,11 @@ type Plan struct {
 type route struct {
 	from, lastTurn string
 	origin, kept   string
+	reverses       string
 }
 
 func (m *move) route() route {
-	return route{from: m.source.ID, lastTurn: m.current.Last().Key, origin: m.origin, kept: m.target.Last().Key}
+	return route{from: m.source.ID, lastTurn: m.current.Last().Key, origin: m.origin, kept: m.target.Last().Key, reverses: m.reverses.ID}
 }
 
 // Selected reports whether a planned file is restored unless the user says otherwise.
@@ -100,6 +102,9 @@ func (s *Service) confirmedPlan(ctx context.Context, m *move) (*Plan, error) {
 	if plan.route != m.route() || m.Scope.Files && plan.Workspace == nil {
 		return nil, Refuse(PlanStale, "that plan is for another rewind, or the conversation has moved on; preview again")
 	}
+	if len(m.selection(plan)) == 0 {
+		return plan, nil
+	}
 	return plan, m.checkWorkspaceIdle()
 }
 
@@ -111,11 +116,8 @@ func (s *Service) plan(ctx context.Context, m *move) (*Plan, error) {
 	if !m.Scope.Files {
 		return plan, nil
 	}
-	if err := m.checkWorkspaceIdle(); err != nil {
-		return nil, err
-	}
-	if m.source.Dir == "" {
-		return nil, Refuse(NoCheckpoint, "the session has no working folder")
+	if _, err := os.Stat(m.source.Dir); err != nil {
+		return nil, Refuse(NoCheckpoint, "the session's folder cannot be opened: %v", err)
 	}
 	if err := s.Recorder.Settle(ctx, m.source.ID); err != nil {
 		return nil, err
@@ -135,6 +137,9 @@ func (s *Service) plan(ctx context.Context, m *move) (*Plan, error) {
 	plan.Workspace, plan.Late = workspace, effects.late()
 	if len(effects.spans) == 0 {
 		return plan, nil
+	}
+	if err := m.checkWorkspaceIdle(); err != nil {
+		return nil, err
 	}
 	neighbours, err := s.neighbourSpans(workspace)
 	if err != nil {
@@ -182,7 +187,7 @@ func (m *move) undoesLaterTurns() bool {
 
 func (m *move) checkWorkspaceIdle() error {
 	for _, session := range m.sessions {
-		if m.Scope.Files && session.Running && overlap(session.Dir, m.source.Dir) {
+		if session.Running && overlap(session.Dir, m.source.Dir) {
 			return Refuse(WorkspaceBusy, "another agent is running in this workspace")
 		}
 	}

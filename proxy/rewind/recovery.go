@@ -43,14 +43,15 @@ func (s *Service) settleUnfinished(ctx context.Context) {
 }
 
 func (s *Service) settle(ctx context.Context, op Operation) (completed bool, err error) {
-	if op.State == begun && op.Kind == Edit && op.To != "" {
-		// Once the agent has the new prompt, there is no taking it back.
+	if op.State == begun && op.Child != nil && op.To != "" {
+		// Once the agent has worked in the successor, there is no taking it back.
 		used, err := s.childUsed(ctx, op)
 		if err != nil && !errors.Is(err, dsh.ErrSessionNotFound) {
 			return false, err
 		}
 		if used {
-			op.State = committed
+			// Unless the prompt was ours, the successor may lack the source's settings.
+			op.State, op.KeepSource = committed, op.KeepSource || op.Kind != Edit
 		}
 	}
 	if op.State == committed {
@@ -63,8 +64,18 @@ func (s *Service) settle(ctx context.Context, op Operation) (completed bool, err
 func (s *Service) abandon(ctx context.Context, op Operation) error {
 	// Even with a full disk, as much as possible is taken back.
 	op.State = abandoning
-	err := errors.Join(s.Journal.write(op), s.putFilesBack(ctx, op), s.hideChild(ctx, op))
-	if err != nil {
+	journalErr := s.Journal.write(op)
+	filesErr := s.putFilesBack(ctx, op)
+	if errors.Is(filesErr, checkpoint.ErrMissing) {
+		s.Log.Error("the files of an interrupted rewind cannot be put back", "folder", op.Dir, "error", filesErr)
+		filesErr = nil // trying again would not help
+	}
+	childErr := s.hideChild(ctx, op)
+	if childErr == nil {
+		op.Child = nil // a fork that a later try finds is somebody else's
+	}
+	if err := errors.Join(journalErr, filesErr, childErr); err != nil {
+		_ = s.Journal.write(op) // as the first write, it only spares a later try some work
 		return fmt.Errorf("taking the rewind back is unfinished, and will be tried again: %w", err)
 	}
 	op.State = abandoned

@@ -80,6 +80,10 @@ func (s *Service) findChild(ctx context.Context, op Operation) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	operations, err := s.Journal.read()
+	if err != nil {
+		return "", err
+	}
 	// Oldest first: DSH lists the latest first, and a later fork is the user's own.
 	for _, session := range slices.Backward(sessions) {
 		if op.To != "" {
@@ -88,7 +92,8 @@ func (s *Service) findChild(ctx context.Context, op Operation) (string, error) {
 			}
 			continue
 		}
-		if session.ParentID != op.Child.Of || session.Subagent || slices.Contains(op.Child.Siblings, session.ID) {
+		if session.ParentID != op.Child.Of || session.Subagent || slices.Contains(op.Child.Siblings, session.ID) ||
+			slices.ContainsFunc(operations, func(other Operation) bool { return other.To == session.ID }) {
 			continue
 		}
 		inherited, err := s.Reader.Timeline(ctx, session.ID)

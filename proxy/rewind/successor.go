@@ -11,13 +11,7 @@ func (s *Service) Successor(ctx context.Context, sessionID string) (string, erro
 	if err != nil {
 		return "", err
 	}
-	successor, archiving := sessionID, false
-	for _, op := range operations {
-		if op.From == successor && op.counts() && op.replacesSource() {
-			archiving = archiving || op.State == committed
-			successor = op.To
-		}
-	}
+	successor, archiving := operations.successor(sessionID)
 	if successor == sessionID || archiving {
 		return successor, nil
 	}

@@ -14,14 +14,20 @@ type Versions struct {
 	Current int      `json:"current"`
 }
 
-// lastToDrop returns the operation that last left a version.
-func (h history) lastToDrop(version string) (Operation, bool) {
-	for _, op := range slices.Backward(h) {
-		if len(op.Dropped) > 0 && op.Dropped[0] == version {
-			return op, true
+// leaving returns the operations that left a version as it now is, oldest first.
+// There are several if the user has come back to it and only looked.
+func (h history) leaving(version string) history {
+	var left history
+	for _, op := range h {
+		if len(op.Dropped) == 0 || op.Dropped[0] != version {
+			continue
 		}
+		if len(left) > 0 && left[0].sourceLastTurn() != op.sourceLastTurn() {
+			left = nil
+		}
+		left = append(left, op)
 	}
-	return Operation{}, false
+	return left
 }
 
 // versions returns the Versions at each position of a timeline that has more

@@ -35,11 +35,10 @@ func (t *Turn) add(event dsh.Event) {
 	switch event.Kind {
 	case dsh.Input:
 		if t.Key == "" {
-			t.Key = event.Message.ID
+			t.Key = t.key(event.Message.ID)
 		}
 		if event.Message.Human {
-			steer := len(t.Prompts) > 0 || t.AnswerID != ""
-			t.Prompts = append(slices.Clip(t.Prompts), Prompt{Message: event.Message, Steer: steer})
+			t.addPrompt(event.Message)
 		}
 	case dsh.Answer:
 		t.AnswerID = event.Message.ID
@@ -61,8 +60,23 @@ func (t *Turn) add(event dsh.Event) {
 func (t *Turn) end(at time.Time) {
 	t.End = at
 	if t.Key == "" {
-		t.Key = fmt.Sprintf("turn-%d-%d", t.Number, t.Start.UnixMilli())
+		t.Key = t.key(fmt.Sprint("turn-", t.Number))
 	}
+}
+
+// key includes the start, because a Branch in DSH 0.1.5 runs the next prompt again under its old id.
+func (t *Turn) key(messageID string) string {
+	return fmt.Sprintf("%s@%d", messageID, t.Start.UnixMilli())
+}
+
+func (t *Turn) addPrompt(message dsh.Message) {
+	prompt := Prompt{Message: message, Steer: t.AnswerID != ""}
+	t.Prompts = slices.Clone(t.Prompts)
+	if n := len(t.Prompts); n > 0 && !prompt.Steer {
+		// DSH puts steering that a stopped turn left over ahead of the prompt.
+		t.Prompts[n-1].Steer = true
+	}
+	t.Prompts = append(t.Prompts, prompt)
 }
 
 // stopped returns the timeline with its open turn ended at its latest step.

@@ -58,16 +58,20 @@ func TestTurnsAndPrompts(t *testing.T) {
 	source.add(start(1), human("a"), injected, answer, toolCall, toolCall, human("steer"), end)
 	source.add(start(2), injected, answer, human("into a goal's turn"), end)
 	source.add(start(3), end, human("between turns"))
+	source.add(start(4), human("left over"), human("b"), answer, end)
 	turns := read(t, NewReader(source)).Turns
 
-	if got := turns[0]; got.Key != "a" || got.Opening().Text != "a" || !got.Prompts[1].Steer || got.FirstToolCall.UnixMilli() != 1004 {
+	if got := turns[0]; got.Key != "a@1000" || got.Opening().Text != "a" || !got.Prompts[1].Steer || got.FirstToolCall.UnixMilli() != 1004 {
 		t.Errorf("a prompted turn: %+v", got)
 	}
-	if got := turns[1]; got.Key != "context" || got.Opening().Text != "" || !got.Prompts[0].Steer {
+	if got := turns[1]; got.Key != "context@1008" || got.Opening().Text != "" || !got.Prompts[0].Steer {
 		t.Errorf("a turn that DSH started: %+v", got)
 	}
-	if got := turns[2]; got.Key != "turn-3-1013" || len(got.Prompts) != 0 {
+	if got := turns[2]; got.Key != "turn-3@1013" || len(got.Prompts) != 0 {
 		t.Errorf("a turn with no message: %+v", got)
+	}
+	if got := turns[3]; got.Opening().Text != "b" || !got.Prompts[0].Steer {
+		t.Errorf("a turn with steering from a stopped one: %+v", got)
 	}
 }
 

@@ -22,7 +22,7 @@ type Timeline struct {
 type Turn struct {
 	Number int
 	// Key is the turn's identity, the same in every fork: the id of its first
-	// message. It is empty until there is one or the turn has ended.
+	// message, and its start. It is empty until there is one or the turn has ended.
 	Key      string
 	Prompts  []Prompt
 	AnswerID string
@@ -48,10 +48,12 @@ func (t Turn) Unclosed() bool { return t.Ended() && t.EndSeq == noSeq }
 
 // Opening returns the prompt that started the turn. It is empty if DSH started it.
 func (t Turn) Opening() dsh.Message {
-	if len(t.Prompts) == 0 || t.Prompts[0].Steer {
-		return dsh.Message{}
+	for _, prompt := range t.Prompts {
+		if !prompt.Steer {
+			return prompt.Message
+		}
 	}
-	return t.Prompts[0].Message
+	return dsh.Message{}
 }
 
 // Excerpt returns the start of the opening prompt, to know the turn by.

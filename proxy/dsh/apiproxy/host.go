@@ -61,6 +61,7 @@ func (h *Host) Watch(ctx context.Context, observer dsh.Observer) error {
 		return err
 	}
 	defer conn.CloseNow()
+	h.ForgetJobs()
 	observer.Connected()
 	for {
 		_, data, err := conn.Read(ctx)
@@ -72,6 +73,8 @@ func (h *Host) Watch(ctx context.Context, observer dsh.Observer) error {
 			if event, ok := wire.ReadEvent(frame.Get("event")); ok {
 				observer.Event(wire.Text(frame, "sessionId"), event)
 			}
+		case "session/jobs":
+			h.NoteJobs(frame.Get("sessionId").Str, frame.Get("jobs"))
 		case "stream/error":
 			return fmt.Errorf("%w: %w", dsh.ErrUnreachable, wire.NewRefusal("events.mux", frame.Get("error")))
 		}

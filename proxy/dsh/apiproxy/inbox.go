@@ -40,18 +40,22 @@ func (h *Host) tail(ctx context.Context, sessionID string) (gjson.Result, []dsh.
 		return gjson.Result{}, nil, err
 	}
 	var splices []gjson.Result
-	turnFollows := false
+	turnFollows, seedFollows := false, false
 	err = h.Backward(ctx, sessionID, page, -1, func(entry gjson.Result) bool {
 		switch entry.Get("type").Str {
-		case "session/end-seed": // A fork ignores the splices that it inherited.
-			return false
+		case "session/end-seed": // It marks a resume, which keeps the inbox, or a fork, which does not.
+			seedFollows = true
 		case "turn/end": // After a completed turn, anything that waits starts the next at once.
+			seedFollows = false
 			return turnFollows || entry.Get("data.reason.kind").Str != "completed"
 		case "turn/start":
 			turnFollows = true
 		case "agent/inbox/spliced":
 			turnFollows = false
-			splices = append(splices, entry.Get("data"))
+			// A prompt after the last turn that started none is one that a fork cut off.
+			if !seedFollows || entry.Get("data.inserted.#").Int() == 0 {
+				splices = append(splices, entry.Get("data"))
+			}
 		}
 		return true
 	})

@@ -95,7 +95,13 @@ func (w *watcher) onControl(ctx context.Context, item gjson.Result) error {
 		for id, block := range item.Get("value.projections").All() {
 			w.add(id.Str, block.Get("asOfSeq").Int())
 		}
+		w.host.ForgetJobs()
+		for id, jobs := range item.Get("value.jobs").All() {
+			w.host.NoteJobs(id.Str, jobs)
+		}
 		w.observer.Connected()
+	case "jobs":
+		w.host.NoteJobs(item.Get("sessionId").Str, item.Get("jobs"))
 	case "projection":
 		id, seq := item.Get("sessionId").Str, item.Get("seq").Int()
 		session, known := w.sessions[id]

@@ -35,6 +35,7 @@ type Host struct {
 	dialect Dialect
 	// selecting is held while the user's default model is not what they chose.
 	selecting sync.Mutex
+	withJobs  sync.Map // ids of the sessions that have a live background job
 }
 
 // New returns the shared part of a host.
@@ -75,12 +76,6 @@ func (h *Host) ClearQueue(ctx context.Context, sessionID string) error {
 func (h *Host) Place(ctx context.Context, workspaceID, sessionID, beforeID string) error {
 	request := wire.With(wire.Object{"workspaceId": workspaceID, "sessionId": sessionID}, "beforeSessionId", beforeID)
 	_, err := h.dialect.Call(ctx, "workspace.insertSessionBefore", request)
-	return err
-}
-
-// Archive implements dsh.Host.
-func (h *Host) Archive(ctx context.Context, sessionID string) error {
-	_, err := h.dialect.Call(ctx, "workspace.archiveSession", wire.Object{"sessionId": sessionID})
 	return err
 }
 
