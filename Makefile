@@ -60,7 +60,7 @@ bench-browser: deps
 	cd assets && npm run bench
 
 bench-go: deps
-	@.ci/provide rsync nginx
+	@.ci/provide rsync nginx linux-source
 	go run ./cmd/bench $(ARGS)
 
 dist:

@@ -5,143 +5,31 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"dsh-rollback/proxy/checkpoint"
 )
 
-var (
-	chosenTrees = flag.String("trees", "tiny,medium,go,linux,binaries,dsh", "the `trees` of the checkpoint group")
-	withLinks   = flag.Bool("links", true, "show hard-link snapshots in the checkpoint group, which takes minutes")
-)
+var withLinks = flag.Bool("links", true, "show hard-link snapshots in the checkpoint group, which takes minutes")
 
 func init() {
 	groups["checkpoint"] = group{"the checkpoint engine beside shadow git and hard links", func(ctx context.Context, b *bench) error {
-		var failures []error
-		for name := range strings.SplitSeq(*chosenTrees, ",") {
-			i := slices.IndexFunc(sampleTrees, func(sample sampleTree) bool { return sample.name == name })
-			if i < 0 {
-				return fmt.Errorf("no tree %q", name)
-			}
-			dir := filepath.Join(b.dir, name)
-			if err := errors.Join(benchTree(ctx, sampleTrees[i], dir), os.RemoveAll(dir)); err != nil {
-				failures = append(failures, fmt.Errorf("%s: %w", name, err))
-			}
-		}
-		return errors.Join(failures...)
+		return b.eachTree(ctx, func(t *treeBench) error { return t.engineRows(ctx) })
 	}}
 }
 
-// engine is a store with one workspace.
-type engine struct {
-	state, dir string
-	store      *checkpoint.Store
-	*checkpoint.Workspace
-	latest checkpoint.Snapshot
-	spans  int
-}
-
-func (e *engine) open() (err error) {
-	if e.store, err = checkpoint.Open(e.state, checkpoint.Options{}); err == nil {
-		e.Workspace, err = e.store.Workspace(e.dir)
-	}
-	return err
-}
-
-func (e *engine) reset() error {
-	if e.store != nil {
-		_ = e.store.Close()
-	}
-	return errors.Join(os.RemoveAll(e.state), e.open())
-}
-
-func (e *engine) nextSpan() checkpoint.Span {
-	e.spans++
-	return checkpoint.Span{Key: strconv.Itoa(e.spans), Kind: checkpoint.KindTurn, Started: time.Now()}
-}
-
-// capture does what a prompt waits for: a snapshot, and the span that opens with it.
-func (e *engine) capture(ctx context.Context) (err error) {
-	if e.latest, err = e.Capture(ctx, nil); err != nil {
-		return err
-	}
-	span := e.nextSpan()
-	span.Before = e.latest.ID
-	return e.PutSpan(span)
-}
-
-func (e *engine) restore(ctx context.Context, plan *checkpoint.Plan) error {
-	paths := make([]string, len(plan.Files))
-	for i, file := range plan.Files {
-		paths[i] = file.Path
-	}
-	_, err := e.Restore(ctx, plan, paths, e.nextSpan())
-	return err
-}
-
-// treeBench has one workspace, which ours and the peers checkpoint in turn.
-type treeBench struct {
-	ours    *engine
-	git     shadowGit
-	links   *hardLinks
-	sources []string
-	edits   int
-}
-
-func benchTree(ctx context.Context, sample sampleTree, dir string) (err error) {
-	workspace := filepath.Join(dir, "workspace")
-	t := &treeBench{
-		ours:  &engine{state: filepath.Join(dir, "state"), dir: workspace},
-		git:   shadowGit{filepath.Join(dir, "git"), workspace},
-		links: &hardLinks{dir: filepath.Join(dir, "links"), workspace: workspace},
-	}
-	if err := os.MkdirAll(workspace, 0o700); err != nil {
-		return err
-	}
-	if err := sample.fill(ctx, workspace); err != nil {
-		return err
-	}
-	if t.sources, err = sourceFiles(workspace); err != nil {
-		return err
-	}
+func (t *treeBench) engineRows(ctx context.Context) error {
 	if err := errors.Join(t.ours.open(), t.ours.capture(ctx)); err != nil {
 		return err
 	}
 	defer func() { _ = t.ours.store.Close() }()
-	fmt.Printf(" %s: %s, %d files\n", sample.name, sample.about, t.ours.latest.Files)
-	for _, rows := range []func(context.Context) error{t.firstCheckpoint, t.git.adopt, t.oneFileChanged, t.restores, t.upkeep, t.memory} {
+	report("files", count, figure{"ours", float64(t.ours.latest.Files)})
+	for _, rows := range []func(context.Context) error{t.firstCheckpoint, t.git.adopt, t.oneFileChanged, t.restores, t.upkeep} {
 		if err := rows(ctx); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// edit appends a line to n files spread over the tree.
-func (t *treeBench) edit(n int) error {
-	t.edits++
-	for i := range n {
-		file, err := os.OpenFile(t.sources[(t.edits*7919+i*len(t.sources)/n)%len(t.sources)], os.O_WRONLY|os.O_APPEND, 0)
-		if err != nil {
-			return err
-		}
-		_, err = fmt.Fprintln(file, "// edit", t.edits)
-		if err := errors.Join(err, file.Close()); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// quiet writes out what earlier rounds left in memory, so that no subject pays for another's.
-func quiet(ctx context.Context) error {
-	_, err := execute(ctx, nil, "sync")
-	return err
 }
 
 // capturers are ours, git and hard links, each after its own preparation.

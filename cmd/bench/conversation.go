@@ -6,54 +6,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/tidwall/gjson"
-
-	"dsh-rollback/cmd/internal/drive"
-	"dsh-rollback/proxy/dsh/dshtest"
 )
 
 var mostTurns = flag.Int("turns", 300, "turns in the long session of the conversation group")
 
 func init() {
 	groups["conversation"] = group{"rewinds of a session, through the endpoints, beside DSH's own calls", benchConversation}
-}
-
-type object = map[string]any
-
-// frontedDSH is the real DSH with the real proxy in front of it.
-type frontedDSH struct {
-	drive.Page
-	proxy *drive.Server
-}
-
-func (b *bench) startFronted(ctx context.Context) (*frontedDSH, error) {
-	binary, err := b.binary(ctx)
-	if err != nil {
-		return nil, err
-	}
-	d, err := dshtest.Start(dshtest.Options{})
-	if err != nil {
-		return nil, err
-	}
-	proxy, err := drive.Start(drive.ProxyCommand(binary, d.URL.String(), d.Home))
-	if err != nil {
-		d.Close()
-		return nil, err
-	}
-	return &frontedDSH{drive.Page{URL: proxy.URL, DSH: d}, proxy}, nil
-}
-
-func (f *frontedDSH) stop() {
-	f.proxy.Stop()
-	f.DSH.Close()
-}
-
-// rest lets the work that follows a call end before the next one is timed.
-func rest() error {
-	time.Sleep(150 * time.Millisecond)
-	return nil
 }
 
 func benchConversation(ctx context.Context, b *bench) error {

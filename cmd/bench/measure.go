@@ -75,4 +75,5 @@ func report(row string, unit func(float64) string, figures ...figure) {
 
 func seconds(value float64) string   { return humanize.SIWithDigits(value, 1, "s") }
 func byteSize(value float64) string  { return humanize.IBytes(uint64(value)) }
-func perSecond(value float64) string { return humanize.Comma(int64(value)) + "/s" }
+func count(value float64) string     { return humanize.Comma(int64(value)) }
+func perSecond(value float64) string { return count(value) + "/s" }

@@ -8,9 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-
-	"dsh-rollback/cmd/internal/drive"
-	"dsh-rollback/proxy/dsh/dshtest"
 )
 
 func init() {
@@ -22,30 +19,21 @@ var pageLoadScript string
 
 func benchPageLoad(ctx context.Context, b *bench) error {
 	const rounds = "15"
-	binary, err := b.binary(ctx)
+	page, err := b.startFronted(ctx)
 	if err != nil {
 		return err
 	}
-	d, err := dshtest.Start(dshtest.Options{})
-	if err != nil {
-		return err
-	}
-	defer d.Close()
+	defer page.stop()
 	workspace := filepath.Join(b.dir, "shown-in-the-sidebar")
 	if err := os.Mkdir(workspace, 0o700); err != nil {
 		return err
 	}
-	if _, err := d.NewSession(workspace); err != nil {
+	if _, err := page.DSH.NewSession(workspace); err != nil {
 		return err
 	}
-	proxy, err := drive.Start(drive.ProxyCommand(binary, d.URL.String(), d.Home))
-	if err != nil {
-		return err
-	}
-	defer proxy.Stop()
 
 	node := exec.CommandContext(ctx, "node", "--input-type=module", "--eval", pageLoadScript,
-		rounds, filepath.Base(workspace), proxy.URL, d.URL.String())
+		rounds, filepath.Base(workspace), page.URL, page.DSH.URL.String())
 	node.Dir, node.Stderr = "assets", os.Stderr
 	output, err := node.Output()
 	if err != nil {

@@ -2,10 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
-	"os/exec"
-	"strconv"
-	"strings"
 	"time"
 
 	"dsh-rollback/cmd/internal/drive"
@@ -56,21 +52,10 @@ func benchStartup(ctx context.Context, b *bench) error {
 	}
 
 	time.Sleep(settleTime)
-	resident, err := residentBytes(ctx, proxy)
-	if err != nil {
+	if err := reportMemory("memory when idle", proxy, "VmRSS"); err != nil {
 		return err
 	}
-	report("resident memory when idle", byteSize, figure{"ours", resident})
 	return compare("index page", 300,
 		subject{name: "ours", work: func() error { return loadIndex(proxy.URL) }},
 		subject{name: "direct", work: func() error { return loadIndex(d.Origin()) }})
-}
-
-func residentBytes(ctx context.Context, server *drive.Server) (float64, error) {
-	output, err := exec.CommandContext(ctx, "ps", "-o", "rss=", "-p", strconv.Itoa(server.Cmd.Process.Pid)).Output()
-	if err != nil {
-		return 0, fmt.Errorf("ps: %w", err)
-	}
-	kibibytes, err := strconv.ParseFloat(strings.TrimSpace(string(output)), 64)
-	return kibibytes * 1024, err
 }
