@@ -53,3 +53,14 @@ func TestChangesBesideABackgroundSubagentNeedConfirming(t *testing.T) {
 	s.wantPlan(s.rpc("preview", s.here(object{"turn": 2})), "sub:delete:both")
 	s.wantPlan(s.rpc("preview", s.here(object{"turn": 1})), "notes:delete:both sub:delete:both")
 }
+
+func TestASlashCommandThatStartsATurnIsHeld(t *testing.T) {
+	s := newBackgroundStack(t)
+	s.write("a", "0")
+	s.post(s.dsh.Request("commands.execute", object{"agentId": s.session, "line": "/plan run: echo 1 > a", "images": []any{}}))
+	s.eventually("the turn", func() bool { return s.files() == "a=1" })
+	s.idle()
+	s.equal("checkpoint", s.timeline().Get("turns.0.checkpoint"), "exact")
+	s.follow(s.rpc("withdraw", s.here(object{"turn": 1})))
+	s.wantFiles("a=0")
+}

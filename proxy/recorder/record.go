@@ -96,7 +96,7 @@ func (r *Recorder) recordTurn(ctx context.Context, s *session, camera *camera, t
 	}
 	if span.Key != "" && span != stored {
 		if stored.Key == "" {
-			if r.subagentsPredate(s, turn.Start) {
+			if r.SubagentsAtWork(s.id, turn.Start) {
 				span.Follows = previous
 			}
 			if err := r.closeTrailing(s, camera, span.Before, span.Started); err != nil {

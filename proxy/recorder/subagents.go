@@ -64,11 +64,11 @@ func (r *Recorder) recordSubagents(ctx context.Context, s *session, camera *came
 	return nil
 }
 
-// subagentsPredate reports whether subagents of earlier turns were at work when a turn started.
-func (r *Recorder) subagentsPredate(s *session, start time.Time) bool {
+// SubagentsAtWork reports whether a session has a subagent in a turn that began before start.
+func (r *Recorder) SubagentsAtWork(sessionID string, start time.Time) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, since := range s.subagents {
+	for _, since := range r.session(sessionID).subagents {
 		if since.Before(start) {
 			return true
 		}

@@ -20,8 +20,8 @@ const (
 // move is a Request worked out against DSH as it is now.
 type move struct {
 	Request
-	sessions []dsh.Session
-	sidebar  dsh.Sidebar
+	running []dsh.Session // known only if files are in scope
+	sidebar dsh.Sidebar
 	// line is the operations that led to source, and made all that were made on the way.
 	line, made history
 
@@ -89,9 +89,6 @@ func (s *Service) locate(ctx context.Context, request Request) (*move, error) {
 	if err := s.survey(ctx, m); err != nil {
 		return nil, err
 	}
-	if m.source.Running {
-		return nil, Refuse(AgentRunning, "the agent is running; stop it or wait for it")
-	}
 	if request.Kind == Undo || request.Kind == Switch {
 		err = s.aimAtEarlierVersion(ctx, m)
 	} else {
@@ -101,38 +98,45 @@ func (s *Service) locate(ctx context.Context, request Request) (*move, error) {
 		return nil, err
 	}
 	// No fork could bring back an unclosed turn's work, and a subagent's report would wake a hidden source.
-	m.KeepSource = m.KeepSource || withoutFalseStarts(m.current).Last().Unclosed() || m.subagentAtWork(source.ID)
+	m.KeepSource = m.KeepSource || withoutFalseStarts(m.current).Last().Unclosed() || s.Recorder.SubagentsAtWork(source.ID, time.Now())
 	return m, m.checkIdle()
 }
 
-// survey reads what DSH says about the source.
+// survey reads what DSH says about the source. DSH goes through every session
+// to list them, so a rewind of the conversation alone does without the list.
 func (s *Service) survey(ctx context.Context, m *move) error {
 	var group errgroup.Group
 	id := m.source.ID
-	group.Go(func() (err error) { m.sessions, err = s.Reader.Sessions(ctx); return err })
 	group.Go(func() (err error) { m.current, err = s.Reader.Timeline(ctx, id); return err })
 	if m.Scope.Conversation {
 		group.Go(func() (err error) { m.sidebar, err = s.Host.Sidebar(ctx); return err })
 		group.Go(func() (err error) { m.setup, err = s.Host.Setup(ctx, id); return err })
 	}
-	err := group.Wait()
-	for check := 0; err == nil; check++ {
-		m.source, err = timeline.Find(m.sessions, id)
-		if err != nil || !m.source.Running || m.current.Open() || check == windDownChecks {
-			break
-		}
-		time.Sleep(windDownPause)
-		if m.sessions, err = s.Reader.Sessions(ctx); err == nil {
-			m.current, err = s.Reader.Timeline(ctx, id)
-		}
+	if m.Scope.Files {
+		group.Go(func() (err error) { m.running, err = s.running(ctx, id); return err })
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	blocked, err := s.blocked(ctx, m.source, m.current)
+	if blocked == AgentRunning || slices.ContainsFunc(m.running, func(session dsh.Session) bool { return session.ID == id }) {
+		return Refuse(AgentRunning, "the agent is running; stop it or wait for it")
+	}
+	if blocked == TurnOpen && err == nil {
+		m.current, err = s.Reader.Timeline(ctx, id) // it may have ended just now
 	}
 	return err
 }
 
-func (m *move) subagentAtWork(parentID string) bool {
-	return slices.ContainsFunc(m.sessions, func(session dsh.Session) bool {
-		return session.Subagent && session.ParentID == parentID && (session.Running || m.subagentAtWork(session.ID))
-	})
+// running returns the sessions whose agents run, after giving one of them time to wind down.
+func (s *Service) running(ctx context.Context, sessionID string) ([]dsh.Session, error) {
+	for check := 0; ; check++ {
+		sessions, err := s.Reader.Sessions(ctx)
+		if session, _ := timeline.Find(sessions, sessionID); !session.Running || check == windDownChecks {
+			return slices.DeleteFunc(sessions, func(session dsh.Session) bool { return !session.Running }), err
+		}
+		time.Sleep(windDownPause)
+	}
 }
 
 func (m *move) checkIdle() error {

@@ -20,6 +20,11 @@ func (s *Service) perform(ctx context.Context, m *move, plan *Plan) (Result, Ope
 	}
 	paths := m.selection(plan)
 	op := m.operation(len(paths) > 0)
+	if op.Child != nil && op.Child.Of != "" {
+		if op.Child.Siblings, err = s.Reader.Forks(ctx, op.Child.Of, m.workspace().SessionIDs); err != nil {
+			return Result{}, op, err
+		}
+	}
 	if err := s.Journal.write(op); err != nil {
 		return Result{}, op, err
 	}
@@ -98,11 +103,6 @@ func (m *move) operation(files bool) Operation {
 		op.To, op.Child = "session-"+uuid.NewString(), &child{}
 	default:
 		op.To, op.Child = "", &child{Of: m.origin, LastTurn: m.target.Last().Key}
-		for _, session := range m.sessions {
-			if session.ParentID == m.origin {
-				op.Child.Siblings = append(op.Child.Siblings, session.ID)
-			}
-		}
 	}
 	return op
 }

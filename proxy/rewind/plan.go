@@ -186,8 +186,8 @@ func (m *move) undoesLaterTurns() bool {
 }
 
 func (m *move) checkWorkspaceIdle() error {
-	for _, session := range m.sessions {
-		if session.Running && overlap(session.Dir, m.source.Dir) {
+	for _, session := range m.running {
+		if overlap(session.Dir, m.source.Dir) {
 			return Refuse(WorkspaceBusy, "another agent is running in this workspace")
 		}
 	}

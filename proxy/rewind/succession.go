@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"dsh-rollback/proxy/dsh"
+	"dsh-rollback/proxy/timeline"
 )
 
 // succeed makes the session where the conversation continues, and sets op.To.
@@ -17,7 +18,7 @@ func (s *Service) succeed(ctx context.Context, m *move, op *Operation) error {
 	var id string
 	var err error
 	if op.Child.Of == "" {
-		id, err = s.Host.Create(ctx, dsh.NewSession{ID: op.To, WorkspaceID: workspace.ID, Dir: m.source.Dir, Preset: m.source.Preset})
+		id, err = s.create(ctx, op.To, m.source.ID, workspace.ID)
 	} else {
 		id, err = s.Host.Fork(ctx, op.Child.Of, m.target.LastSeq)
 	}
@@ -34,7 +35,7 @@ func (s *Service) succeed(ctx context.Context, m *move, op *Operation) error {
 	if err != nil {
 		return err
 	}
-	s.Reader.Seed(dsh.Session{ID: id, ParentID: op.Child.Of, Dir: m.source.Dir, Preset: m.source.Preset}, m.target)
+	s.Reader.Seed(dsh.Session{ID: id, ParentID: op.Child.Of, Dir: m.source.Dir}, m.target)
 
 	var group errgroup.Group
 	group.Go(func() error {
@@ -62,6 +63,19 @@ func (s *Service) succeed(ctx context.Context, m *move, op *Operation) error {
 		return err
 	})
 	return group.Wait()
+}
+
+// create makes an empty session like the source, whose preset may have changed since it was first listed.
+func (s *Service) create(ctx context.Context, id, sourceID, workspaceID string) (string, error) {
+	sessions, err := s.Reader.Sessions(ctx)
+	if err != nil {
+		return "", err
+	}
+	source, err := timeline.Find(sessions, sourceID)
+	if err != nil {
+		return "", err
+	}
+	return s.Host.Create(ctx, dsh.NewSession{ID: id, WorkspaceID: workspaceID, Dir: source.Dir, Preset: source.Preset})
 }
 
 // workspace returns the sidebar workspace that lists the source, if one does.

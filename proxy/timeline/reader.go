@@ -96,7 +96,7 @@ func (r *Reader) Sessions(ctx context.Context) ([]dsh.Session, error) {
 	return sessions, err
 }
 
-// Session returns a session's folder and ancestry. Its Running field may be stale.
+// Session returns a session's folder and ancestry. Its other fields may be stale.
 func (r *Reader) Session(ctx context.Context, sessionID string) (dsh.Session, error) {
 	r.mu.Lock()
 	session, known := r.sessions[sessionID]
@@ -109,6 +109,25 @@ func (r *Reader) Session(ctx context.Context, sessionID string) (dsh.Session, er
 		return dsh.Session{}, err
 	}
 	return Find(sessions, sessionID)
+}
+
+// Forks returns the sessions forked from one. It asks DSH only if one of the
+// candidates is new to it, or if there are none to go by.
+func (r *Reader) Forks(ctx context.Context, parentID string, candidates []string) (forks []string, err error) {
+	r.mu.Lock()
+	stale := len(candidates) == 0 || slices.ContainsFunc(candidates, func(id string) bool { return r.sessions[id].ID == "" })
+	r.mu.Unlock()
+	if stale {
+		_, err = r.Sessions(ctx)
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for id, session := range r.sessions {
+		if session.ParentID == parentID && !session.Subagent {
+			forks = append(forks, id)
+		}
+	}
+	return forks, err
 }
 
 // Find picks a session from DSH's list.
