@@ -1,7 +1,6 @@
 package gitrepo
 
 import (
-	"bytes"
 	"cmp"
 	"os"
 	"path/filepath"
@@ -9,13 +8,14 @@ import (
 	"strings"
 
 	"github.com/git-pkgs/gitignore"
-	"github.com/go-git/go-git/v5/plumbing/format/config"
 )
 
 // Config is the part of git's configuration that decides what is ignored and
 // how the index is read.
 type Config struct {
-	IgnoreCase   bool
+	IgnoreCase bool
+	// Precompose is set on macOS, where git spells accented names composed.
+	Precompose   bool
 	ExcludesFile string
 	SHA256       bool
 }
@@ -50,41 +50,31 @@ type configReader struct {
 }
 
 func (c *configReader) read(path string) {
-	data := bytes.TrimPrefix(ReadFile(path), []byte("\xef\xbb\xbf"))
-	if len(data) == 0 {
-		return
-	}
-	parsed := config.New()
-	_ = config.NewDecoder(bytes.NewReader(data)).Decode(parsed) // What precedes a bad line still counts.
-	for _, section := range parsed.Sections {
-		switch strings.ToLower(section.Name) {
-		case "core":
-			if section.HasOption("ignorecase") {
-				c.IgnoreCase = isTrue(section.Option("ignorecase"))
-			}
-			if section.HasOption("excludesfile") {
-				c.ExcludesFile = resolve(c.repository.WorkTree, expandHome(section.Option("excludesfile")))
-			}
-		case "extensions":
-			c.SHA256 = c.SHA256 || section.Option("objectformat") == "sha256"
-		case "include":
-			c.include(path, section.OptionAll("path"))
-		case "includeif":
-			for _, conditional := range section.Subsections {
-				if c.holds(conditional.Name, path) {
-					c.include(path, conditional.OptionAll("path"))
-				}
+	for key, value := range Settings(ReadFile(path)) {
+		switch key {
+		case "core.ignorecase":
+			c.IgnoreCase = isTrue(value)
+		case "core.precomposeunicode":
+			c.Precompose = isTrue(value)
+		case "core.excludesfile":
+			c.ExcludesFile = resolve(c.repository.WorkTree, expandHome(value))
+		case "extensions.objectformat":
+			c.SHA256 = value == "sha256"
+		case "include.path":
+			c.include(path, value)
+		}
+		if rest, ok := strings.CutPrefix(key, "includeif."); ok {
+			if condition, ok := strings.CutSuffix(rest, ".path"); ok && c.holds(condition, path) {
+				c.include(path, value)
 			}
 		}
 	}
 }
 
-func (c *configReader) include(from string, paths []string) {
+func (c *configReader) include(from, path string) {
 	const maxIncludes = 50 // A file may include itself.
-	for _, path := range paths {
-		if c.includes++; c.includes <= maxIncludes {
-			c.read(resolve(filepath.Dir(from), expandHome(path)))
-		}
+	if c.includes++; c.includes <= maxIncludes {
+		c.read(resolve(filepath.Dir(from), expandHome(path)))
 	}
 }
 

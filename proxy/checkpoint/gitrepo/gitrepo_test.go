@@ -140,3 +140,17 @@ func FuzzIndex(f *testing.F) {
 		}
 	})
 }
+
+func TestSettingsAgreeWithGit(t *testing.T) {
+	const text = "\ufeff; top\n[A.B] K = \xd5\xc5 x  # c\n[s \"Q\\\"\\w\"]\r\n\tbare\r\n\tq = \" a;b \" c\\\r\n d\\t\\\\ \n\te =\n[s \"\"]k-2=\"\"x"
+	command := exec.CommandContext(t.Context(), "git", "config", "--file", "-", "--list", "-z")
+	command.Stdin = strings.NewReader(text)
+	want, err := command.Output()
+	got := ""
+	for key, value := range Settings([]byte(text)) {
+		got += key + "\n" + value + "\x00"
+	}
+	if got = strings.Replace(got, "bare\n", "bare", 1); err != nil || got != string(want) {
+		t.Fatalf("got %q, git has %q, %v", got, want, err)
+	}
+}
