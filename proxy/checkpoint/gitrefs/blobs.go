@@ -9,7 +9,6 @@ import (
 	"encoding/hex"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -70,12 +69,12 @@ func isGone(entry checkpoint.Entry, file blob) bool {
 // store makes blobs of files from a snapshot. Most go in as they are. Those that
 // git might convert are left to git.
 func (b *builder) store(ctx context.Context, snapshot checkpoint.Snapshot, entries map[string]checkpoint.Entry, previous listing) (listing, error) {
-	workTree, err := os.MkdirTemp(b.shop.dir, "files")
+	paths := slices.Sorted(maps.Keys(entries))
+	shop, err := b.withRules(snapshot, ".gitattributes", paths)
 	if err != nil {
 		return nil, err
 	}
-	shop, paths := b.shop.at(workTree), slices.Sorted(maps.Keys(entries))
-	rewritten, err := b.checkAttributes(ctx, shop, snapshot, paths)
+	rewritten, err := b.checkAttributes(ctx, shop, paths)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +93,7 @@ func (b *builder) store(ctx context.Context, snapshot checkpoint.Snapshot, entri
 		if mode == modeSymlink || !rewritten[path] && !bytes.Contains(data.Bytes(), []byte("\r\n")) {
 			stored[path], err = blob{mode, b.objectID("blob", data.Bytes())}, b.shop.addBlob(data.Bytes())
 		} else {
-			toConvert[path], err = blob{mode, cmp.Or(old.id, b.objectID("blob", nil))}, writeNew(filepath.Join(workTree, path), data.Bytes())
+			toConvert[path], err = blob{mode, cmp.Or(old.id, b.objectID("blob", nil))}, writeNew(filepath.Join(shop.dir, path), data.Bytes())
 		}
 		if err != nil {
 			return nil, err

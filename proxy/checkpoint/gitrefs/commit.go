@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"dsh-rollback/proxy/checkpoint"
-	"dsh-rollback/proxy/checkpoint/tree"
 )
 
 const outsideMessage = "changes outside turns"
@@ -86,7 +85,7 @@ func (b *builder) build(ctx context.Context, span checkpoint.Span, message strin
 	if err != nil {
 		return "", err
 	}
-	changed, err := b.admit(base, changes, before, after)
+	changed, err := b.admit(ctx, base, changes, before, after)
 	if err != nil {
 		return "", err
 	}
@@ -114,36 +113,4 @@ func (b *builder) pathsOf(changes []checkpoint.Change) []string {
 		paths[i] = b.repo.prefix + change.RawPath
 	}
 	return paths
-}
-
-// admit lists those of a turn's changes that its commit shows. A file that git
-// does not know stays out if the turn deleted it, since there is no call to
-// publish what it held, or if it belongs to a repository further down.
-func (b *builder) admit(base base, changes []checkpoint.Change, before, after checkpoint.Snapshot) (paths []string, err error) {
-	for _, change := range changes {
-		path := b.repo.prefix + change.RawPath
-		admitted := base.knows(path)
-		if !admitted && change.New.HasContent() {
-			nested, err := b.isNested(change.RawPath, before, after)
-			if err != nil {
-				return nil, err
-			}
-			admitted = !nested
-		}
-		if admitted {
-			paths = append(paths, path)
-		}
-	}
-	return paths, nil
-}
-
-func (b *builder) isNested(rawPath string, snapshots ...checkpoint.Snapshot) (bool, error) {
-	for folder := range tree.Ancestors(rawPath) {
-		for _, snapshot := range snapshots {
-			if entry, err := b.content.Find(snapshot, folder+"/.git"); err != nil || entry.Kind != tree.Absent {
-				return true, err
-			}
-		}
-	}
-	return false, nil
 }

@@ -1,15 +1,13 @@
 package gitrefs
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/go-git/go-git/v5/plumbing/format/config"
 
 	"dsh-rollback/proxy/checkpoint"
 	"dsh-rollback/proxy/checkpoint/gitrepo"
@@ -88,9 +86,7 @@ func openCommonDir(found gitrepo.Repository) (*os.Root, error) {
 func namedWorkTree(root *os.Root, found gitrepo.Repository) string {
 	if found.GitDir == found.CommonDir {
 		data, _ := readFile(root, "config")
-		parsed := config.New()
-		_ = config.NewDecoder(bytes.NewReader(data)).Decode(parsed)
-		return ownPath(root, ".", found.GitDir, parsed.Section("core").Option("worktree"))
+		return ownPath(root, ".", found.GitDir, maps.Collect(gitrepo.Settings(data))["core.worktree"])
 	}
 	gitDir := filepath.Join("worktrees", filepath.Base(found.GitDir))
 	data, _ := readFile(root, filepath.Join(gitDir, "gitdir"))

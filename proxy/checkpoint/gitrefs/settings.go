@@ -14,7 +14,7 @@ type settings struct {
 	sha256, sparse bool
 	// fileMode and symlinks say whether the disk can hold such things.
 	fileMode, symlinks bool
-	// options give the workshop the user's way with line ends.
+	// options give the workshop the user's way with line ends and ignored files.
 	options []string
 }
 
@@ -25,9 +25,10 @@ func readSettings(ctx context.Context, repo *repository) (settings, error) {
 	}
 	home, _ := os.UserHomeDir()
 	home = cmp.Or(os.Getenv("HOME"), home)
+	xdg := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git")
 	values := map[string]string{
 		"core.filemode": "true", "core.symlinks": "true", "core.autocrlf": "false",
-		"core.attributesfile": filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git", "attributes"),
+		"core.attributesfile": filepath.Join(xdg, "attributes"), "core.excludesfile": filepath.Join(xdg, "ignore"),
 	}
 	for _, record := range records(output) {
 		key, value, hasValue := strings.Cut(record, "\n")
@@ -38,15 +39,18 @@ func readSettings(ctx context.Context, repo *repository) (settings, error) {
 	isTrue := func(key string) bool {
 		return slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(values[key]))
 	}
-	attributes := values["core.attributesfile"]
-	if rest, ok := strings.CutPrefix(attributes, "~/"); ok {
-		attributes = filepath.Join(home, rest)
-	} else if attributes != "" && !filepath.IsAbs(attributes) {
-		attributes = filepath.Join(repo.WorkTree, attributes)
+	pathOption := func(key string) string {
+		path := values[key]
+		if rest, ok := strings.CutPrefix(path, "~/"); ok {
+			path = filepath.Join(home, rest)
+		} else if path != "" && !filepath.IsAbs(path) {
+			path = filepath.Join(repo.WorkTree, path)
+		}
+		return key + "=" + path
 	}
 	return settings{
 		sha256: values["extensions.objectformat"] == "sha256", sparse: isTrue("core.sparsecheckout"),
 		fileMode: isTrue("core.filemode"), symlinks: isTrue("core.symlinks"),
-		options: []string{"-c", "core.autocrlf=" + values["core.autocrlf"], "-c", "core.attributesFile=" + attributes},
+		options: []string{"-c", "core.autocrlf=" + values["core.autocrlf"], "-c", pathOption("core.attributesfile"), "-c", pathOption("core.excludesfile")},
 	}, nil
 }

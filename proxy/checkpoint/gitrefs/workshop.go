@@ -50,6 +50,7 @@ func openWorkshop(ctx context.Context, repo *repository, extensions ...string) (
 		"HEAD":                    "ref: refs/heads/unused\n",
 		"config":                  config,
 		"objects/info/alternates": quote(filepath.ToSlash(filepath.Join(repo.CommonDir, "objects"))) + "\n",
+		"info/exclude":            string(gitrepo.ReadFile(filepath.Join(repo.CommonDir, "info", "exclude"))),
 		"info/attributes":         string(gitrepo.ReadFile(filepath.Join(repo.CommonDir, "info", "attributes"))),
 	} {
 		err = errors.Join(err, writeNew(filepath.Join(dir, name), []byte(content)))

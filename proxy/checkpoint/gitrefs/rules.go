@@ -3,6 +3,7 @@ package gitrefs
 import (
 	"bytes"
 	"context"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,27 +13,34 @@ import (
 	"dsh-rollback/proxy/checkpoint/tree"
 )
 
-const attributesFile = ".gitattributes"
-
-// checkAttributes gives the workshop's work tree the attribute files that apply
-// to some paths. It notes the paths that are filtered, and returns those that
-// git rewrites by itself, line ends aside.
-func (b *builder) checkAttributes(ctx context.Context, shop *workshop, snapshot checkpoint.Snapshot, paths []string) (rewritten map[string]bool, err error) {
-	sources := map[string]bool{attributesFile: true}
+// withRules returns the workshop with a new work tree, which holds the rule files
+// of one name (.gitignore or .gitattributes) that apply to some paths.
+func (b *builder) withRules(snapshot checkpoint.Snapshot, name string, paths []string) (*workshop, error) {
+	workTree, err := os.MkdirTemp(b.shop.dir, "files")
+	if err != nil {
+		return nil, err
+	}
+	sources := map[string]bool{name: true}
 	for _, path := range paths {
 		for folder := range tree.Ancestors(path) {
-			sources[tree.Join(folder, attributesFile)] = true
+			sources[tree.Join(folder, name)] = true
 		}
 	}
 	for source := range sources {
-		rules, err := b.readAttributes(snapshot, source)
+		rules, err := b.readRules(snapshot, source)
 		if err == nil && len(rules) > 0 {
-			err = writeNew(filepath.Join(shop.dir, source), rules)
+			err = writeNew(filepath.Join(workTree, source), rules)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
+	return b.shop.at(workTree), nil
+}
+
+// checkAttributes notes the paths that are filtered, and returns those that git
+// rewrites by itself, line ends aside.
+func (b *builder) checkAttributes(ctx context.Context, shop *workshop, paths []string) (rewritten map[string]bool, err error) {
 	output, err := shop.git(ctx, terminated(paths), "check-attr", "-z", "--stdin", "filter", "ident", "working-tree-encoding")
 	rewritten = map[string]bool{}
 	for answer := range slices.Chunk(records(output), 3) {
@@ -47,8 +55,8 @@ func (b *builder) checkAttributes(ctx context.Context, shop *workshop, snapshot 
 	return rewritten, err
 }
 
-// readAttributes turns to the disk only for a file that the snapshot knows nothing of.
-func (b *builder) readAttributes(snapshot checkpoint.Snapshot, path string) ([]byte, error) {
+// readRules turns to the disk only for a file that the snapshot knows nothing of.
+func (b *builder) readRules(snapshot checkpoint.Snapshot, path string) ([]byte, error) {
 	if strings.HasPrefix(path, b.repo.prefix) {
 		entry, err := b.find(snapshot, path)
 		if err != nil || entry.Kind != tree.Unknown {
