@@ -30,7 +30,8 @@ type Snapshot struct {
 	// Head is zero outside a git repository.
 	Head gitrepo.Head
 
-	tree pack.Hash
+	tree    pack.Hash
+	started time.Time
 }
 
 // Capture takes a durable snapshot. progress may be nil.
@@ -58,7 +59,7 @@ func (w *Workspace) capture(ctx context.Context, request scan.Request) (Snapshot
 	if w.scanner.Unsaved() > max(1000, result.Files/2) {
 		_ = w.scanner.Save() // Without it the next start is slower, no more.
 	}
-	return Snapshot{newID(), result.Finished, result.Files, result.Head, result.Tree}, result, nil
+	return Snapshot{newID(), result.Finished, result.Files, result.Head, result.Tree, result.Started}, result, nil
 }
 
 func (w *Workspace) scan(ctx context.Context, request scan.Request) (result scan.Result, err error) {

@@ -2,7 +2,9 @@ package checkpoint
 
 import (
 	"cmp"
+	"errors"
 
+	"dsh-rollback/proxy/checkpoint/disk"
 	"dsh-rollback/proxy/checkpoint/pack"
 	"dsh-rollback/proxy/checkpoint/tree"
 )
@@ -11,10 +13,13 @@ import (
 // them, to find its target and its origin.
 type history struct {
 	trees     *tree.Reader
+	disk      *disk.Cursor
 	snapshots map[ID]Snapshot // "" is the present
 	fates     map[string]*fate
 	// unknown holds the paths whose changes cannot be undone, for being out of scope.
 	unknown map[string]tree.Reason
+	// vanished means that an interval removed something out of scope, or moved it.
+	vanished bool
 }
 
 type fate struct {
@@ -24,7 +29,7 @@ type fate struct {
 	left   Entry     // as the last undone interval left it
 }
 
-func (h *history) compare(from, to ID, visit func(tree.Change)) error {
+func (h *history) eachChange(from, to ID, visit func(tree.Change)) error {
 	changes, err := h.trees.Compare(h.snapshots[from].tree, h.snapshots[to].tree)
 	for _, change := range changes {
 		visit(change)
@@ -34,24 +39,34 @@ func (h *history) compare(from, to ID, visit func(tree.Change)) error {
 
 func (h *history) trace(request PlanRequest) error {
 	for i, interval := range request.Undo {
-		source := h.snapshots[interval.From].tree
-		if err := h.compare(interval.From, interval.To, func(change tree.Change) { h.changedInside(change, source) }); err != nil {
+		if err := h.traceInterval(interval); err != nil {
 			return err
 		}
 		var next ID
 		if i+1 < len(request.Undo) {
 			next = request.Undo[i+1].From
 		}
-		if err := h.compare(interval.To, next, h.changedInGap); err != nil {
+		if err := h.eachChange(interval.To, next, h.changedInGap); err != nil {
 			return err
 		}
 	}
 	for _, interval := range request.Contested {
-		if err := h.compare(interval.From, interval.To, h.contest); err != nil {
+		if err := h.eachChange(interval.From, interval.To, h.contest); err != nil {
 			return err
 		}
 	}
 	return h.aimOutsiders(request)
+}
+
+func (h *history) traceInterval(interval Interval) error {
+	source := h.snapshots[interval.From].tree
+	var failures error
+	err := h.eachChange(interval.From, interval.To, func(change tree.Change) {
+		if h.changedInside(change, source); change.New.Reason == tree.Ignored {
+			failures = errors.Join(failures, h.findHiddenDeletions(change, source))
+		}
+	})
+	return errors.Join(err, failures)
 }
 
 func (h *history) changedInside(change tree.Change, source pack.Hash) {
@@ -59,6 +74,7 @@ func (h *history) changedInside(change tree.Change, source pack.Hash) {
 	switch {
 	case !change.IsKnown():
 		h.unknown[change.Path] = cmp.Or(change.New.Reason, change.Old.Reason)
+		h.vanished = h.vanished || change.New.Kind == tree.Absent
 	case f == nil || f.origin == OriginOutside:
 		h.fates[change.Path] = &fate{OriginTurn, change.Old, source, change.New}
 	default:

@@ -91,6 +91,7 @@ func (s Snapshot) encode() []byte {
 	var out record.Encoder
 	out.Uint(snapshotRecord)
 	out.Text(string(s.ID))
+	encodeTime(&out, s.started)
 	encodeTime(&out, s.Finished)
 	out.Uint(uint64(s.Files))
 	out.Text(s.Head.Ref)
@@ -100,7 +101,7 @@ func (s Snapshot) encode() []byte {
 }
 
 func decodeSnapshot(fields *record.Decoder) Snapshot {
-	s := Snapshot{ID: ID(fields.Text()), Finished: decodeTime(fields), Files: int(fields.UpTo(math.MaxInt32))}
+	s := Snapshot{ID: ID(fields.Text()), started: decodeTime(fields), Finished: decodeTime(fields), Files: int(fields.UpTo(math.MaxInt32))}
 	s.Head.Ref, s.Head.Commit = fields.Text(), fields.Text()
 	fields.Raw(s.tree[:])
 	return s

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"dsh-rollback/proxy/checkpoint/disk"
 	"dsh-rollback/proxy/checkpoint/scan"
 	"dsh-rollback/proxy/checkpoint/tree"
 )
@@ -30,7 +31,8 @@ const (
 	OriginTurn Origin = "turn"
 	// OriginBoth is a path that something else changed too, later or at the same time.
 	OriginBoth Origin = "both"
-	// OriginOutside is a path that changed only between the undone intervals or after them.
+	// OriginOutside is a path that changed only between the undone intervals or after
+	// them, or a file that they only moved here from out of scope.
 	OriginOutside Origin = "outside"
 )
 
@@ -74,9 +76,24 @@ func (w *Workspace) Plan(ctx context.Context, request PlanRequest) (*Plan, error
 	if plan.include, err = w.pathsOf(ctx, restores); err != nil {
 		return nil, err
 	}
+	hidden, err := plan.draw(ctx, request, snapshots)
+	if err == nil && len(hidden) > 0 {
+		plan.include = slices.Sorted(slices.Values(append(plan.include, hidden...)))
+		_, err = plan.draw(ctx, request, snapshots)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return plan, nil
+}
+
+// draw captures the present and fills in the plan. It returns the ignored paths
+// that a second drawing should include.
+func (p *Plan) draw(ctx context.Context, request PlanRequest, snapshots map[ID]Snapshot) (hidden []string, err error) {
+	w := p.workspace
 	var present scan.Result
 	err = w.write(ctx, func() (err error) {
-		if snapshots[""], present, err = w.capture(ctx, scan.Request{Include: plan.include}); err != nil {
+		if snapshots[""], present, err = w.capture(ctx, scan.Request{Include: p.include}); err != nil {
 			return err
 		}
 		return w.ledger.append(snapshots[""].encode())
@@ -84,23 +101,27 @@ func (w *Workspace) Plan(ctx context.Context, request PlanRequest) (*Plan, error
 	if err != nil {
 		return nil, err
 	}
-	plan.Current = snapshots[""].ID
-	plan.HeadMoved = len(request.Undo) > 0 && snapshots[request.Undo[0].From].Head != present.Head
-	err = w.read(ctx, func(trees *tree.Reader) error {
-		h := &history{trees: trees, snapshots: snapshots, fates: map[string]*fate{}, unknown: map[string]tree.Reason{}}
-		if err := h.trace(request); err != nil {
-			return err
-		}
-		if plan.Files, plan.folders, err = h.plan(); err != nil {
-			return err
-		}
-		plan.Skipped = listSkipped(h.unknown, present.Skipped)
-		return nil
-	})
+	start := snapshots[""]
+	if len(request.Undo) > 0 {
+		start = snapshots[request.Undo[0].From]
+	}
+	p.Current, p.HeadMoved = snapshots[""].ID, start.Head != present.Head
+	root, err := disk.OpenRoot(w.dir)
 	if err != nil {
 		return nil, err
 	}
-	return plan, nil
+	defer root.Close()
+	h := &history{disk: disk.NewCursor(root), snapshots: snapshots, fates: map[string]*fate{}, unknown: map[string]tree.Reason{}}
+	defer h.disk.Close()
+	err = w.read(ctx, func(trees *tree.Reader) (err error) {
+		h.trees = trees
+		if err = h.trace(request); err == nil {
+			p.Files, p.folders, err = h.plan(start.started)
+		}
+		return err
+	})
+	p.Skipped = listSkipped(h.unknown, present.Skipped)
+	return h.hiddenTargets(), err
 }
 
 // PlanSnapshot plans to return the whole workspace to a snapshot.
@@ -167,7 +188,8 @@ func listSkipped(touched, present map[string]tree.Reason) []Skipped {
 	}
 	var ranks [3][]Skipped
 	for path, reason := range present {
-		if reason != tree.Reserved {
+		// A repository's history cannot be rewound, which matters if a turn made or deleted one.
+		if _, name := tree.Split(path); reason != tree.Reserved || touched[path] != 0 && tree.IsGit(name) {
 			ranks[rank(path)] = append(ranks[rank(path)], Skipped{textPath(path), reason.String()})
 		}
 	}

@@ -23,6 +23,8 @@ const (
 	// gracePeriod protects the snapshots that a recorder or an open plan holds
 	// without a span.
 	gracePeriod = time.Hour
+	// longestTurn is how long a span without an end counts as still running.
+	longestTurn = 24 * time.Hour
 	// packSlack is the share of a pack that may be unused before it is rewritten.
 	packSlack = 0.1
 )
@@ -53,9 +55,9 @@ func (s *Store) Prune(ctx context.Context, retention Retention) (report PruneRep
 	}
 	s.sweepTemp()
 	now := time.Now()
-	p := policy{expired: now.Add(-cmp.Or(retention.MaxAge, DefaultMaxAge)), recent: now.Add(-gracePeriod), slack: packSlack}
+	p := policy{expired: now.Add(-cmp.Or(retention.MaxAge, DefaultMaxAge)), recent: now.Add(-gracePeriod), running: now.Add(-longestTurn), slack: packSlack}
 	if retention.IncludeRecent {
-		p.recent, p.slack = now, 0
+		p.recent, p.running, p.slack = now, now, 0
 	}
 	before := totalSize(workspaces)
 	if quota := cmp.Or(retention.MaxBytes, DefaultMaxBytes); before > quota {
@@ -79,6 +81,7 @@ func (s *Store) Prune(ctx context.Context, retention Retention) (report PruneRep
 type policy struct {
 	expired   time.Time // what ended by then goes
 	recent    time.Time // snapshots taken since stay
+	running   time.Time // open spans begun since stay
 	slack     float64
 	overQuota bool
 }
@@ -99,7 +102,7 @@ type holding struct {
 
 // holdings lists, newest first, what keeps snapshots alive. The latest snapshot
 // is among them, since the next capture builds on it. It is called inside view.
-func (l *ledger) holdings(recent time.Time) []holding {
+func (l *ledger) holdings(p policy) []holding {
 	holdings := make([]holding, 0, len(l.spans)+1)
 	for _, span := range l.spans {
 		h := holding{at: later(span.Started, span.Ended), spanKey: span.Key}
@@ -111,11 +114,14 @@ func (l *ledger) holdings(recent time.Time) []holding {
 				}
 			}
 		}
+		if span.After == "" && h.at.After(p.running) {
+			h.at = time.Now()
+		}
 		holdings = append(holdings, h)
 	}
 	var latest Snapshot
 	for _, snapshot := range l.snapshots {
-		if snapshot.Finished.After(recent) {
+		if snapshot.Finished.After(p.recent) {
 			holdings = append(holdings, holding{at: snapshot.Finished, snapshots: []Snapshot{snapshot}})
 		}
 		if snapshot.Finished.After(latest.Finished) {
@@ -140,7 +146,7 @@ func cutoffFor(ctx context.Context, workspaces []*Workspace, p policy, budget in
 		// A workspace that cannot be read counts as empty here, and fails in prune.
 		_ = w.read(ctx, func(trees *tree.Reader) error {
 			var holdings []holding
-			err := w.ledger.view(func() error { holdings = w.ledger.holdings(p.recent); return nil })
+			err := w.ledger.view(func() error { holdings = w.ledger.holdings(p); return nil })
 			m := newMarker(trees)
 			for _, h := range holdings {
 				before := m.Bytes
@@ -169,7 +175,7 @@ type survivors struct {
 
 func (l *ledger) survivors(p policy) survivors {
 	kept := survivors{snapshots: map[ID]Snapshot{}}
-	for _, h := range l.holdings(p.recent) {
+	for _, h := range l.holdings(p) {
 		if !h.at.After(p.expired) {
 			break
 		}

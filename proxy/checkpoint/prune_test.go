@@ -124,3 +124,13 @@ func TestContentPrunedWhileIgnoredIsStoredAgain(t *testing.T) {
 	f.capture()
 	f.verifies()
 }
+
+func TestTheQuotaSparesALongTurnThatIsStillRunning(t *testing.T) {
+	f := newFixture(t, files{"a": "0"})
+	f.ok(f.w.PutSpan(Span{Key: "running", Before: f.capture(), Started: time.Now().Add(-3 * time.Hour)}))
+	f.ok(f.w.PutSpan(Span{Key: "abandoned", Before: f.capture(), Started: time.Now().Add(-72 * time.Hour)}))
+	f.prune(Retention{MaxBytes: 1})
+	f.spanKeysAre("running")
+	f.prune(Retention{MaxAge: time.Nanosecond, IncludeRecent: true})
+	f.spanKeysAre()
+}

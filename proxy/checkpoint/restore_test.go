@@ -226,3 +226,15 @@ func TestARenameThatChangesOnlyCase(t *testing.T) {
 	f.rewind(restore)
 	f.is(after)
 }
+
+func TestHardLinksAreRewoundTogether(t *testing.T) {
+	f := newFixture(t, nil)
+	turn := f.during(func() {
+		f.write(files{"a": noise(1, 2<<20)})
+		for _, name := range "bcdefghijklmnopq" {
+			f.ok(os.Link(f.path("a"), f.path(string(name))))
+		}
+	})
+	f.rewind(turn)
+	f.holds(files{})
+}

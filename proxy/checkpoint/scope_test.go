@@ -203,3 +203,69 @@ func TestIgnoringAgreesWithGit(t *testing.T) {
 		}
 	}
 }
+
+func TestATrackedFileInAnIgnoredFolderComesBackAfterGitForgetsIt(t *testing.T) {
+	for _, forgottenBy := range []string{"the turn", "the user"} {
+		t.Run(forgottenBy, func(t *testing.T) {
+			f := newFixture(t, files{"build/bin/release.sh": "0", "a": "0"})
+			f.commitAll(".")
+			f.write(files{"build/out.o": "not captured"})
+			turn := f.during(func() {
+				if f.write(files{"build/bin": gone}); forgottenBy == "the turn" {
+					f.git("add", "-u")
+				}
+			})
+			f.git("add", "-u")
+			before := f.copy()
+			restore := f.rewind(turn)
+			if after := f.copy(); after["build/bin/release.sh"].content != "0" || after["build/out.o"].content == "" {
+				t.Fatal("build should hold both files")
+			}
+			f.rewind(restore)
+			f.is(before)
+		})
+	}
+}
+
+func TestARepositoryThatATurnMadeOrDeletedIsNamed(t *testing.T) {
+	f := newFixture(t, files{"fe/.git/HEAD": "0", "fe/a": "0", "be/.git/HEAD": "0"})
+	plan := f.plan(f.turn(files{"fe": gone, "new/.git/HEAD": "0", ".dsh-rollback/config.json": "{}"}))
+	f.skips(plan, "fe/.git", "ignored")
+	if f.skips(plan, "new/.git", "ignored"); len(plan.Skipped) != 2 {
+		t.Fatalf("skipped is %v", plan.Skipped)
+	}
+}
+
+func TestIgnoringMatchesAccentsAsGitDoesOnMacOS(t *testing.T) {
+	const composed, decomposed = "\u00e9", "e\u0301"
+	f := newFixture(t, files{".gitignore": "cl" + composed + "\n", "cl" + decomposed: "secret", "build/" + composed: "0"})
+	f.git("init", "-q")
+	f.git("add", "build")
+	f.git("config", "core.precomposeUnicode", "true")
+	f.move("build/"+composed, "build/"+decomposed)
+	f.captures(".gitignore", "build/"+decomposed)
+}
+
+func TestGitConfigurationAsPeopleSaveIt(t *testing.T) {
+	for name, text := range map[string]string{
+		"a name in GBK":        "[user]\n\tname = \xd5\xc5\xc8\xfd\n",
+		"a comment in Latin-1": "# caf\xe9\n",
+		"a dotted section":     "[branch.main]\n\tremote = origin\n",
+		"an empty subsection":  "[credential \"\"]\n\thelper = x\n",
+		"a key on its header":  "[user] name = x\n",
+		"a long alias":         "[alias]\r\n\tl = \"!f() { \\\r\n git log; }; f\"\r\n",
+		"an unquoted escape":   "[alias]\n\tl = log --format=%h\\t%s\\n\n",
+		"a Windows path":       "[core]\n\teditor = C:\\\\bin\\\\vim.exe\n[safe]\n\tdirectory = D:\\\\code\n",
+		"an escaped header":    "[includeIf \"gitdir:C:\\work/\"]\n\tpath = x\n",
+		"an earlier include":   "[core]\n\tautocrlf = false\n[include]\n\tpath = other\n",
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t, files{"a": "0", ".env": "secret", "../ignore": ".env\n", "../other": "[core]\nexcludesFile = none\n"})
+			f.write(files{"../config": text + "[core]\n\texcludesFile = " + filepath.ToSlash(f.path("../ignore")) + " ; mine\n"})
+			t.Setenv("GIT_CONFIG_GLOBAL", f.path("../config"))
+			f.git("init", "-q")
+			f.git("check-ignore", ".env")
+			f.captures("a")
+		})
+	}
+}

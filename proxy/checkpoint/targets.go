@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"time"
 
 	"dsh-rollback/proxy/checkpoint/tree"
 )
@@ -13,7 +14,7 @@ func (h *history) sortedPaths() []string { return slices.Sorted(maps.Keys(h.fate
 
 // plan compares each path's target with the present. It returns the changes to
 // offer, and the folders that follow from them.
-func (h *history) plan() (files []PlannedFile, folders map[string]Entry, err error) {
+func (h *history) plan(start time.Time) (files []PlannedFile, folders map[string]Entry, err error) {
 	paths := h.sortedPaths()
 	h.reconcile(paths)
 	folders = map[string]Entry{}
@@ -45,6 +46,7 @@ func (h *history) plan() (files []PlannedFile, folders map[string]Entry, err err
 		}
 		planned = append(planned, PlannedFile{newChange(change), f.origin})
 	}
+	h.spareArrivals(planned, start)
 	files, err = h.hideFolders(planned, folders)
 	slices.SortFunc(files, func(a, b PlannedFile) int { return cmp.Compare(a.Path, b.Path) })
 	return files, folders, err

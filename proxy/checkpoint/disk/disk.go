@@ -31,6 +31,16 @@ type Info struct {
 	Modified, Changed int64 // nanoseconds; a program cannot set Changed
 }
 
+// Age says how long a file has been as it is, under any name.
+type Age struct {
+	// Since is the later of its birth and its last write, in nanoseconds.
+	Since int64
+	// Certain means that no program can have set that time back.
+	Certain bool
+	// Linked means that the file has other names.
+	Linked bool
+}
+
 // Cursor opens folders by path. It keeps the last one and its parents open,
 // which makes visits in sorted order cheap.
 type Cursor struct {

@@ -52,6 +52,7 @@ func (d *Dir) Read(name string, kind tree.Kind, limit int64, put tree.PutFunc, s
 		return result, err
 	}
 	after, err := file.Stat()
-	result.Torn = err != nil || after != before || result.Size != before.Size
+	// Not the change time: renaming another hard link to the file moves that too.
+	result.Torn = err != nil || after.Modified != before.Modified || after.Size != before.Size || result.Size != before.Size
 	return result, nil
 }

@@ -49,10 +49,10 @@ type Request struct {
 
 // Result is a scanned workspace.
 type Result struct {
-	Tree     pack.Hash
-	Files    int
-	Head     gitrepo.Head
-	Finished time.Time
+	Tree              pack.Hash
+	Files             int
+	Head              gitrepo.Head
+	Started, Finished time.Time
 	// Skipped gives the reason for each Unknown path.
 	Skipped map[string]tree.Reason
 }
@@ -116,7 +116,7 @@ func (s *Scanner) Scan(ctx context.Context, objects *pack.Writer, request Reques
 	defer root.Close()
 	r := &run{Scanner: s, Request: request, ctx: ctx, objects: objects, started: time.Now()}
 	r.allStored, s.stored = objects.KeptAllSince(s.stored), record.Position{}
-	result := Result{Skipped: map[string]tree.Reason{}}
+	result := Result{Started: r.started, Skipped: map[string]tree.Reason{}}
 	repository, inRepository := gitrepo.Find(s.Dir)
 	if inRepository {
 		result.Head = repository.Head()

@@ -31,10 +31,10 @@ func isGenerated(name string) bool {
 // scope decides what is ignored in one folder.
 type scope struct {
 	// path is the folder's place in its work tree, or in the workspace if it has none.
-	path     string
-	foldCase bool
-	rules    *rules
-	tracked  func() []string // sorted, and folded if foldCase
+	path string
+	spelling
+	rules   *rules
+	tracked func() []string // sorted, and folded
 	// ignored means that the folder is entered only for its tracked files.
 	ignored bool
 }
@@ -65,7 +65,7 @@ func (s *Scanner) rootScope(repository gitrepo.Repository, inRepository bool) sc
 			// The repository disowns this folder, as one that keeps dotfiles does
 			// most of a home. To obey it would leave the workspace unprotected.
 			plain := plainScope()
-			plain.path, plain.tracked, plain.foldCase = sc.fold(filepath.ToSlash(below)), sc.tracked, sc.foldCase
+			plain.path, plain.tracked, plain.spelling = sc.fold(filepath.ToSlash(below)), sc.tracked, sc.spelling
 			return plain
 		}
 		sc, dir = sc.enter(name, false), filepath.Join(dir, name)
@@ -76,7 +76,7 @@ func (s *Scanner) rootScope(repository gitrepo.Repository, inRepository bool) sc
 func plainScope() scope { return configuredScope(gitrepo.UserConfig(), func() []string { return nil }) }
 
 func configuredScope(config gitrepo.Config, tracked func() []string) scope {
-	return scope{foldCase: config.IgnoreCase, tracked: tracked}.withRules(gitrepo.ReadFile(config.ExcludesFile))
+	return scope{spelling: spellingOf(config), tracked: tracked}.withRules(gitrepo.ReadFile(config.ExcludesFile))
 }
 
 // repositoryScope starts afresh: the rules around a repository stop at its top.
@@ -91,11 +91,11 @@ func (sc scope) withRules(patterns []byte) scope {
 	if len(patterns) == 0 {
 		return sc
 	}
-	added := &rules{outer: sc.rules, patterns: string(patterns), folder: sc.path}
+	added := &rules{outer: sc.rules, patterns: sc.fold(string(patterns)), folder: sc.path}
 	if sc.foldCase {
-		added.patterns = strings.ReplaceAll(lowerASCII(added.patterns), "[:upper:]", "[:lower:]")
+		added.patterns = strings.ReplaceAll(added.patterns, "[:upper:]", "[:lower:]")
 	}
-	added.id = pack.Sum(fmt.Appendf(nil, "%x %t %q %s", sc.rulesID(), sc.foldCase, added.folder, added.patterns))
+	added.id = pack.Sum(fmt.Appendf(nil, "%x %v %q %s", sc.rulesID(), sc.spelling, added.folder, added.patterns))
 	added.matcher = sync.OnceValue(func() *gitignore.Matcher {
 		matcher := gitignore.New("")
 		added.addTo(matcher)
@@ -158,22 +158,4 @@ func covers(paths []string, path string) bool {
 	}
 	i, _ := slices.BinarySearch(paths, path+"/")
 	return i < len(paths) && strings.HasPrefix(paths[i], path+"/")
-}
-
-func (sc scope) fold(text string) string {
-	if sc.foldCase {
-		return lowerASCII(text)
-	}
-	return text
-}
-
-// lowerASCII folds as git does. strings.ToLower would mangle other encodings.
-func lowerASCII(text string) string {
-	folded := []byte(text)
-	for i, c := range folded {
-		if 'A' <= c && c <= 'Z' {
-			folded[i] += 'a' - 'A'
-		}
-	}
-	return string(folded)
 }

@@ -30,9 +30,9 @@ func (c *indexCache) tracked(repository gitrepo.Repository, config gitrepo.Confi
 	}
 	// Without an index, ignored files stay out of scope, and so are left alone.
 	paths, _ := repository.Tracked(config)
-	if config.IgnoreCase {
+	if names := spellingOf(config); names != (spelling{}) {
 		for i, path := range paths {
-			paths[i] = lowerASCII(path)
+			paths[i] = names.fold(path)
 		}
 		slices.Sort(paths)
 	}
