@@ -18,7 +18,7 @@ import (
 func (b *builder) admit(ctx context.Context, base base, changes []checkpoint.Change, before, after checkpoint.Snapshot) ([]string, error) {
 	var known, untracked []string
 	for _, change := range changes {
-		path := b.repo.prefix + change.RawPath
+		path := b.gitPath(change.RawPath)
 		if base.knows(path) {
 			known = append(known, path)
 		} else if change.New.HasContent() {

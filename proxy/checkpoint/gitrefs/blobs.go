@@ -11,7 +11,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"dsh-rollback/proxy/checkpoint"
 	"dsh-rollback/proxy/checkpoint/tree"
@@ -54,10 +53,6 @@ func (b *builder) edits(ctx context.Context, snapshot checkpoint.Snapshot, paths
 		}
 	}
 	return edits, err
-}
-
-func (b *builder) find(snapshot checkpoint.Snapshot, path string) (checkpoint.Entry, error) {
-	return b.content.Find(snapshot, strings.TrimPrefix(path, b.repo.prefix))
 }
 
 func fitsCommit(entry checkpoint.Entry) bool { return entry.HasContent() && entry.Size <= maxFileSize }

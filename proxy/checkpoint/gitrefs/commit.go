@@ -8,6 +8,8 @@ import (
 	"os/exec"
 	"slices"
 
+	"golang.org/x/text/unicode/norm"
+
 	"dsh-rollback/proxy/checkpoint"
 )
 
@@ -50,6 +52,9 @@ func Commit(ctx context.Context, workspace *checkpoint.Workspace, span checkpoin
 		return err
 	}
 	defer b.shop.close()
+	if b.shop.precompose {
+		repo.prefix = norm.NFC.String(repo.prefix)
+	}
 
 	var commit string
 	err = workspace.Browse(ctx, func(content checkpoint.Content) (err error) {
@@ -105,12 +110,4 @@ func (b *builder) build(ctx context.Context, span checkpoint.Span, message strin
 		drafts = drafts[1:]
 	}
 	return b.shop.commit(ctx, base.commit, drafts)
-}
-
-func (b *builder) pathsOf(changes []checkpoint.Change) []string {
-	paths := make([]string, len(changes))
-	for i, change := range changes {
-		paths[i] = b.repo.prefix + change.RawPath
-	}
-	return paths
 }

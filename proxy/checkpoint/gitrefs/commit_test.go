@@ -233,3 +233,12 @@ func TestRandomHistoriesAgreeWithGitAdd(t *testing.T) {
 		s.expect("git rev-parse "+ref+"^^{tree} "+ref+"^{tree}", strings.Join(strings.Fields(before+s.sh(treeOnDisk)), " "))
 	}
 }
+
+func TestAccentsAreComposedAsGitDoesOnMacOS(t *testing.T) {
+	const composed, decomposed = "\u00e9", "e\u0301"
+	s := newScene(t, ".", fmt.Sprintf(`git init -q; mkdir %[1]s; echo 0 > %[1]s/a; echo 0 > %[1]s/%[1]s; commit
+git config core.precomposeUnicode true; mv %[1]s/%[1]s %[1]s/%[2]s; mv %[1]s %[2]s`, composed, decomposed))
+	ref := s.turn("echo 1 > " + decomposed + "/" + decomposed)
+	s.expectChanges(ref, "M "+composed+"/"+composed)
+	s.expectFiles(ref, composed+"/a "+composed+"/"+composed)
+}

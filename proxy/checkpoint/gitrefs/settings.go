@@ -11,7 +11,7 @@ import (
 
 // settings is the part of the user's configuration that shapes a commit.
 type settings struct {
-	sha256, sparse bool
+	sha256, sparse, precompose bool
 	// fileMode and symlinks say whether the disk can hold such things.
 	fileMode, symlinks bool
 	// options give the workshop the user's way with line ends and ignored files.
@@ -50,7 +50,7 @@ func readSettings(ctx context.Context, repo *repository) (settings, error) {
 	}
 	return settings{
 		sha256: values["extensions.objectformat"] == "sha256", sparse: isTrue("core.sparsecheckout"),
-		fileMode: isTrue("core.filemode"), symlinks: isTrue("core.symlinks"),
+		fileMode: isTrue("core.filemode"), symlinks: isTrue("core.symlinks"), precompose: isTrue("core.precomposeunicode"),
 		options: []string{"-c", "core.autocrlf=" + values["core.autocrlf"], "-c", pathOption("core.attributesfile"), "-c", pathOption("core.excludesfile")},
 	}, nil
 }
