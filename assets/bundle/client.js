@@ -283,6 +283,12 @@ async function awaitListed(id) {
   for (let attempt = 0; attempt < 2 && !isListed(); attempt++) await sessions.refresh();
   if (!await waitFor(isListed, OPEN_TIMEOUT_MS)) throw new Error(`DSH does not list session ${id}`);
 }
+async function fetchMissingTitle(id) {
+  const sessions = service("sessions");
+  if (askedForTitle.has(id) || sessions.list.getSnapshot().byId[id]?.title !== void 0) return;
+  askedForTitle.add(id);
+  await sessions.refresh();
+}
 async function openSession(id) {
   const workspace = optionalService("uiWorkspace");
   if (workspace?.openSession) await workspace.openSession(id);
@@ -291,7 +297,7 @@ async function openSession(id) {
     throw new Error(`DSH did not open session ${id}`);
   }
 }
-var import_react3, OPEN_TIMEOUT_MS, currentSession, sightings, publishSoon;
+var import_react3, OPEN_TIMEOUT_MS, currentSession, sightings, publishSoon, askedForTitle;
 var init_sessions = __esm({
   "client/host/sessions.ts"() {
     "use strict";
@@ -304,6 +310,7 @@ var init_sessions = __esm({
     currentSession = new Store(void 0);
     sightings = /* @__PURE__ */ new Set();
     publishSoon = () => queueMicrotask(() => currentSession.set(markedSession() ?? [...sightings][0]?.sessionId));
+    askedForTitle = /* @__PURE__ */ new Set();
   }
 });
 
@@ -329,7 +336,7 @@ function composerOf(sessionId) {
       const attached = conversation.resolveDraftAttachments?.(ids) ?? conversation.draftImages?.(ids) ?? [];
       return { text: plainText(input.state.getSnapshot()), files: attached.map(({ file }) => file) };
     },
-    write({ text, files }) {
+    write({ text, files: files2 }) {
       input.setDraft(text);
       for (const id of attachedIds()) {
         input.removeAttachment?.(id);
@@ -337,8 +344,8 @@ function composerOf(sessionId) {
         conversation.releaseDraftAttachment?.(id);
         conversation.releaseDraftImage?.(id);
       }
-      if (files.length === 0) return;
-      const created = conversation.createDrafts?.(sessionId, files, false) ?? conversation.createDraftImages?.(files) ?? [];
+      if (files2.length === 0) return;
+      const created = conversation.createDrafts?.(sessionId, files2, false) ?? conversation.createDraftImages?.(files2) ?? [];
       const ids = created.map(({ id }) => id);
       if (!(input.addAttachments?.(ids) ?? input.addImages?.(ids))) throw new Error("the composer refused the attachments");
     }
@@ -359,11 +366,11 @@ var init_composer = __esm({
 
 // client/session/drafts.ts
 function draftOf(text, images) {
-  const files = images.map(({ mediaType, data, name }) => {
+  const files2 = images.map(({ mediaType, data, name }) => {
     const bytes = Uint8Array.from(atob(data), (character) => character.charCodeAt(0));
     return new File([bytes], name ?? "", { type: mediaType });
   });
-  return { text, files };
+  return { text, files: files2 };
 }
 function joinDrafts(first, second) {
   const texts = new Set([first.text, second.text].filter((text) => text !== ""));
@@ -600,6 +607,11 @@ var init_session = __esm({
       trackCurrentSession(scope);
       scope.onUnmount(followTimeline());
       scope.onUnmount(onEvent("replaced", ({ from, to }) => void continueIn(from, to)));
+      scope.onUnmount(
+        onEvent("timeline", ({ sessionId }) => {
+          if (sessionId !== currentSession.get()) void fetchMissingTitle(sessionId);
+        })
+      );
       scope.onUnmount(connectEvents(currentSession));
     };
   }
@@ -612,10 +624,10 @@ function useProblemText() {
     const { code, message } = typeof problem === "string" ? { code: problem, message: "" } : problem;
     const text = texts[code];
     if (text === void 0) return message || code;
-    return message && WITH_CAUSE.has(code) ? `${text} (${message})` : text;
+    return message && WITH_CAUSE.has(code) ? `${text} (${message.replace(RESTATEMENT, "")})` : text;
   };
 }
-var en, zh, WITH_CAUSE;
+var en, zh, WITH_CAUSE, RESTATEMENT;
 var init_problems = __esm({
   "client/api/problems.ts"() {
     "use strict";
@@ -625,7 +637,7 @@ var init_problems = __esm({
       "invalid-args": "The request was refused.",
       "session-not-found": "DSH no longer has this session.",
       "agent-running": "The agent is running. Stop it or wait for it first.",
-      "agent-busy": "Another rewind or a message is under way in this session. Try again in a moment.",
+      "agent-busy": "A message is queued or on its way in this session, or another rewind is. Send or remove queued messages, then try again.",
       "turn-open": "The last turn has not ended. Send another message to go on.",
       "subagent-session": "A subagent's session cannot be rewound. Rewind the session that started it.",
       "turn-unavailable": "That point is not in a completed turn.",
@@ -656,7 +668,7 @@ var init_problems = __esm({
       "invalid-args": "请求被拒绝。",
       "session-not-found": "DSH 中已没有这个会话。",
       "agent-running": "智能体正在运行，请先停止或等待其完成。",
-      "agent-busy": "此会话正在处理另一次回退或一条消息，请稍后再试。",
+      "agent-busy": "此会话有排队或发送中的消息，或正在进行另一次回退。请先发送或删除排队的消息，然后重试。",
       "turn-open": "最后一轮尚未结束，再发送一条消息即可继续。",
       "subagent-session": "子智能体的会话无法回退，请在发起它的会话中操作。",
       "turn-unavailable": "该位置不在已完成的轮次中。",
@@ -691,6 +703,7 @@ var init_problems = __esm({
       "unavailable",
       "internal"
     ]);
+    RESTATEMENT = /^cannot (read|write) the settings: /;
   }
 });
 
@@ -774,17 +787,22 @@ var init_IconButton = __esm({
 // client/ui/DockLine.tsx
 function DockLine({ icon, text, onDismiss, children }) {
   const dismiss = useMessages({ en: "Dismiss", zh: "关闭" });
+  const close = () => {
+    onDismiss?.();
+    focusComposer();
+  };
   return /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("div", { className: "dsh-rb-dock dsh-rb-docked", role: "status", children: [
     /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Icon, { name: icon }),
     /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("span", { className: "dsh-rb-dock-text", children: text }),
     children,
-    onDismiss && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(IconButton, { icon: "close", label: dismiss, onPress: onDismiss })
+    onDismiss && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(IconButton, { icon: "close", label: dismiss, onPress: close })
   ] });
 }
 var import_jsx_runtime4;
 var init_DockLine = __esm({
   "client/ui/DockLine.tsx"() {
     "use strict";
+    init_composer();
     init_locale();
     init_IconButton();
     init_icons();
@@ -842,8 +860,8 @@ var init_status = __esm({
     import_jsx_runtime5 = require("react/jsx-runtime");
     NOTICEABLE_MS = 500;
     waiting = {
-      en: (files) => `Saving a checkpoint before your message is sent… ${count(files, "file")} read`,
-      zh: (files) => `正在保存检查点，随后发送消息…已读取 ${files} 个文件`
+      en: (files2) => `Saving a checkpoint before your message is sent… ${count(files2, "file")} read`,
+      zh: (files2) => `正在保存检查点，随后发送消息…已读取 ${files2} 个文件`
     };
     capture = new Store(void 0);
     notice = new Store(void 0);
@@ -1146,383 +1164,13 @@ var init_use_reply = __esm({
   }
 });
 
-// client/ui/Note.tsx
-function Note({ tone, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)("p", { className: "dsh-rb-note", "data-tone": tone, role: tone === "error" ? "alert" : "status", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Icon, { name: "warning" }),
-    /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("span", { children })
-  ] });
-}
-var import_jsx_runtime6;
-var init_Note = __esm({
-  "client/ui/Note.tsx"() {
-    "use strict";
-    init_icons();
-    import_jsx_runtime6 = require("react/jsx-runtime");
-  }
-});
-
-// client/files/messages.ts
+// client/rewind/messages.ts
 var en2, zh2, messages2;
 var init_messages = __esm({
-  "client/files/messages.ts"() {
-    "use strict";
-    init_plural();
-    en2 = {
-      /** What a turn did. */
-      did: { modify: "Modified", restore: "Modified", create: "Added", delete: "Deleted" },
-      /** What a rewind will do. */
-      will: { modify: "Restore", restore: "Restore", create: "Re-create", delete: "Delete" },
-      origin: { both: "Also changed elsewhere", outside: "Not from these turns" },
-      originHint: {
-        both: "Also changed by hand or in another session. Restoring it replaces that change.",
-        outside: "Changed only between turns. It is left alone unless you tick it."
-      },
-      summary: { binary: "binary", large: "too large to compare", folder: "folder", symlink: "link", mode: "permissions" },
-      tick: (path) => `Restore ${path}`,
-      tickAll: "Tick all listed files",
-      filter: "Filter by path",
-      noMatch: "No path matches.",
-      showMore: (hidden) => `Show more (${count(hidden, "file")} left)`,
-      changesOf: (turn) => `What turn ${turn} changed`,
-      noChanges: "This turn changed no files.",
-      close: "Close",
-      loading: "Loading…",
-      noLines: "No lines to show.",
-      truncated: "The rest of this diff is not shown."
-    };
-    zh2 = {
-      did: { modify: "修改", restore: "修改", create: "新增", delete: "删除" },
-      will: { modify: "还原", restore: "还原", create: "重建", delete: "删除" },
-      origin: { both: "别处也改过", outside: "非这些轮次所改" },
-      originHint: {
-        both: "还被手动或其他会话修改过，恢复将覆盖这些修改。",
-        outside: "仅在轮次之间被修改。除非勾选，否则保持不变。"
-      },
-      summary: { binary: "二进制", large: "过大，无法比较", folder: "文件夹", symlink: "链接", mode: "权限" },
-      tick: (path) => `恢复 ${path}`,
-      tickAll: "勾选列出的所有文件",
-      filter: "按路径筛选",
-      noMatch: "没有匹配的路径。",
-      showMore: (hidden) => `显示更多（还有 ${hidden} 个文件）`,
-      changesOf: (turn) => `第 ${turn} 轮的改动`,
-      noChanges: "本轮没有改动文件。",
-      close: "关闭",
-      loading: "加载中…",
-      noLines: "没有可显示的行。",
-      truncated: "其余差异未显示。"
-    };
-    messages2 = { en: en2, zh: zh2 };
-  }
-});
-
-// client/files/DiffView.tsx
-function Hunk({ oldStart, newStart, lines }) {
-  let [oldLine, newLine] = [oldStart, newStart];
-  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("div", { className: "dsh-rb-hunk", children: lines.map((line, index) => {
-    const sign = line.charAt(0);
-    const number = sign === "-" ? oldLine : newLine;
-    if (sign !== "+") oldLine++;
-    if (sign !== "-") newLine++;
-    const Line = sign === "+" ? "ins" : sign === "-" ? "del" : "span";
-    return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Line, { "data-gutter": `${number} ${sign}`, children: line.slice(1) }, index);
-  }) });
-}
-function DiffView({ source, path }) {
-  const t = useMessages(messages2);
-  const describe = useProblemText();
-  const { reply, problem } = useReply((0, import_react6.useCallback)(() => api.diff({ ...source, path }), [source, path]));
-  if (!reply) return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("p", { className: "dsh-rb-diff-note", children: problem ? describe(problem) : t.loading });
-  if (reply.hunks.length === 0) return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("p", { className: "dsh-rb-diff-note", children: t.noLines });
-  return /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)(import_jsx_runtime7.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("div", { className: "dsh-rb-diff", children: reply.hunks.map((hunk, index) => /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Hunk, { ...hunk }, index)) }),
-    reply.truncated && /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("p", { className: "dsh-rb-diff-note", children: t.truncated })
-  ] });
-}
-var import_react6, import_jsx_runtime7;
-var init_DiffView = __esm({
-  "client/files/DiffView.tsx"() {
-    "use strict";
-    import_react6 = require("react");
-    init_client();
-    init_problems();
-    init_use_reply();
-    init_locale();
-    init_messages();
-    import_jsx_runtime7 = require("react/jsx-runtime");
-  }
-});
-
-// client/files/FileRow.tsx
-var import_react7, import_jsx_runtime8, FileRow;
-var init_FileRow = __esm({
-  "client/files/FileRow.tsx"() {
-    "use strict";
-    import_react7 = require("react");
-    init_locale();
-    init_icons();
-    init_DiffView();
-    init_messages();
-    import_jsx_runtime8 = require("react/jsx-runtime");
-    FileRow = (0, import_react7.memo)(function FileRow2({ file, counts, source, startsOpen, ticked, onTick }) {
-      const t = useMessages(messages2);
-      const [open, setOpen] = (0, import_react7.useState)(startsOpen);
-      const { path, action } = file;
-      const origin = "origin" in file ? file.origin : void 0;
-      const nameAt = path.lastIndexOf("/") + 1;
-      return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("li", { className: "dsh-rb-file", "data-origin": origin, "data-ticked": ticked, children: [
-        /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "dsh-rb-file-line", children: [
-          onTick && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("input", { type: "checkbox", "aria-label": t.tick(path), checked: ticked, onChange: () => onTick([path], !ticked) }),
-          /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("button", { type: "button", "aria-expanded": open, disabled: counts.summary !== void 0, onClick: () => setOpen(!open), children: [
-            /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Icon, { name: "next" }),
-            /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("span", { className: "dsh-rb-path", title: path, children: [
-              /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("span", { children: path.slice(0, nameAt) }),
-              /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("span", { children: path.slice(nameAt) })
-            ] }),
-            origin && origin !== "turn" && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("span", { className: "dsh-rb-origin", title: t.originHint[origin], children: t.origin[origin] }),
-            /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("span", { className: "dsh-rb-counts", children: [
-              counts.summary && t.summary[counts.summary],
-              Boolean(counts.added) && /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("ins", { children: [
-                "+",
-                counts.added
-              ] }),
-              Boolean(counts.removed) && /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("del", { children: [
-                "−",
-                counts.removed
-              ] })
-            ] }),
-            /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("span", { className: "dsh-rb-verb", "data-action": action, children: (origin ? t.will : t.did)[action] })
-          ] })
-        ] }),
-        open && !counts.summary && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(DiffView, { source, path })
-      ] });
-    });
-  }
-});
-
-// client/files/use-line-counts.ts
-function useLineCounts(source, shown) {
-  const cache = (0, import_react8.useMemo)(() => ({ source, asked: /* @__PURE__ */ new Set(), counts: /* @__PURE__ */ new Map() }), [source]);
-  const [, setAnswers] = (0, import_react8.useState)(0);
-  (0, import_react8.useEffect)(() => {
-    const paths = shown.filter(({ path, added, summary }) => added === void 0 && !summary && !cache.asked.has(path)).slice(0, MAX_PATHS_PER_REQUEST).map(({ path }) => path);
-    if (paths.length === 0) return;
-    for (const path of paths) cache.asked.add(path);
-    api.stats({ ...cache.source, paths }).then(
-      ({ files }) => {
-        for (const file of files) cache.counts.set(file.path, file);
-        setAnswers((answers) => answers + 1);
-      },
-      // The rows do without counts. Opening one shows the reason.
-      () => void 0
-    );
-  }, [cache, shown]);
-  return (file) => cache.counts.get(file.path) ?? file;
-}
-var import_react8, MAX_PATHS_PER_REQUEST;
-var init_use_line_counts = __esm({
-  "client/files/use-line-counts.ts"() {
-    "use strict";
-    import_react8 = require("react");
-    init_client();
-    MAX_PATHS_PER_REQUEST = 500;
-  }
-});
-
-// client/files/FileList.tsx
-function FileList({ files, source, ticks }) {
-  const t = useMessages(messages2);
-  const [filter, setFilter] = (0, import_react9.useState)("");
-  const [limit, setLimit] = (0, import_react9.useState)(PAGE_SIZE);
-  const matches = (0, import_react9.useMemo)(() => {
-    const needle = filter.trim().toLowerCase();
-    return files.filter(({ path }) => path.toLowerCase().includes(needle));
-  }, [files, filter]);
-  const shown = (0, import_react9.useMemo)(() => matches.slice(0, limit), [matches, limit]);
-  const countsOf = useLineCounts(source, shown);
-  const tickedCount = ticks ? matches.filter(ticks.has).length : 0;
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "dsh-rb-files", children: [
-    files.length > SHORT_LIST && /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "dsh-rb-file-line dsh-rb-file-tools", children: [
-      ticks && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
-        "input",
-        {
-          type: "checkbox",
-          "aria-label": t.tickAll,
-          checked: tickedCount > 0,
-          ref: (box) => {
-            if (box) box.indeterminate = tickedCount > 0 && tickedCount < matches.length;
-          },
-          onChange: ({ target }) => ticks.set(matches.map(({ path }) => path), target.checked)
-        }
-      ),
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
-        "input",
-        {
-          type: "text",
-          "aria-label": t.filter,
-          placeholder: t.filter,
-          value: filter,
-          onChange: ({ target }) => {
-            setFilter(target.value);
-            setLimit(PAGE_SIZE);
-          }
-        }
-      )
-    ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("ul", { children: shown.map((file) => /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
-      FileRow,
-      {
-        file,
-        counts: countsOf(file),
-        source,
-        startsOpen: !ticks && files.length <= SHORT_LIST,
-        ticked: ticks?.has(file),
-        onTick: ticks?.set
-      },
-      file.path
-    )) }),
-    matches.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("p", { className: "dsh-rb-diff-note", children: t.noMatch }),
-    matches.length > limit && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("button", { type: "button", className: "dsh-rb-link", onClick: () => setLimit(limit + PAGE_SIZE), children: t.showMore(matches.length - limit) })
-  ] });
-}
-var import_react9, import_jsx_runtime9, PAGE_SIZE, SHORT_LIST;
-var init_FileList = __esm({
-  "client/files/FileList.tsx"() {
-    "use strict";
-    import_react9 = require("react");
-    init_locale();
-    init_FileRow();
-    init_messages();
-    init_use_line_counts();
-    import_jsx_runtime9 = require("react/jsx-runtime");
-    PAGE_SIZE = 100;
-    SHORT_LIST = 8;
-  }
-});
-
-// client/files/Changes.tsx
-function Changes({ source, opener, onClose }) {
-  const t = useMessages(messages2);
-  const describe = useProblemText();
-  const { reply, problem } = useReply((0, import_react10.useCallback)(() => api.changes(source), [source]));
-  const body = (0, import_react10.useRef)(null);
-  (0, import_react10.useEffect)(() => {
-    body.current?.focus();
-    return () => opener.focus({ preventScroll: true });
-  }, [opener]);
-  function content() {
-    if (problem) return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Note, { tone: "error", children: describe(problem) });
-    if (!reply) return t.loading;
-    return reply.files.length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(FileList, { files: reply.files, source }) : t.noChanges;
-  }
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(import_dsh_client_ui_primitives.Modal, { open: true, title: t.changesOf(source.turn), closeLabel: t.close, className: "dsh-rb-changes", onClose, children: /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("div", { ref: body, className: "dsh-rb-changes-body", tabIndex: -1, children: content() }) });
-}
-var import_react10, import_jsx_runtime10;
-var init_Changes = __esm({
-  "client/files/Changes.tsx"() {
-    "use strict";
-    import_react10 = require("react");
-    init_client();
-    init_problems();
-    init_use_reply();
-    init_locale();
-    init_primitives();
-    init_Note();
-    init_FileList();
-    init_messages();
-    import_jsx_runtime10 = require("react/jsx-runtime");
-  }
-});
-
-// client/lib/keys.ts
-function isComposing(event) {
-  return event.isComposing || event.keyCode === 229;
-}
-var MODIFIER;
-var init_keys = __esm({
-  "client/lib/keys.ts"() {
-    "use strict";
-    MODIFIER = navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl";
-  }
-});
-
-// client/ui/Popover.tsx
-function place2(popover, anchor) {
-  const below = innerHeight - anchor.bottom - GAP - MARGIN;
-  const above = anchor.top - GAP - MARGIN;
-  const downwards = below >= Math.min(above, AMPLE_HEIGHT);
-  const width = popover.offsetWidth;
-  const left = anchor.left + width > innerWidth - MARGIN ? anchor.right + GAP - width : anchor.left - GAP;
-  Object.assign(popover.style, {
-    left: `${Math.max(MARGIN, left)}px`,
-    top: downwards ? `${Math.max(MARGIN, anchor.bottom + GAP)}px` : "",
-    bottom: downwards ? "" : `${Math.max(MARGIN, innerHeight - anchor.top + GAP)}px`,
-    maxHeight: `${Math.min(downwards ? below : above, innerHeight - 2 * MARGIN)}px`
-  });
-}
-function Popover({ anchor, title, onDismiss, children }) {
-  const ref = (0, import_react11.useRef)(null);
-  (0, import_react11.useLayoutEffect)(() => {
-    const popover = ref.current;
-    if (!popover) return;
-    let rect = anchor.getBoundingClientRect();
-    const follow = () => {
-      if (anchor.isConnected) rect = anchor.getBoundingClientRect();
-      place2(popover, rect);
-    };
-    follow();
-    popover.focus({ preventScroll: true });
-    const listening = new AbortController();
-    addEventListener("scroll", follow, { capture: true, passive: true, signal: listening.signal });
-    addEventListener("resize", follow, { signal: listening.signal });
-    return () => {
-      listening.abort();
-      if (popover.contains(document.activeElement)) anchor.focus({ preventScroll: true });
-    };
-  }, [anchor]);
-  (0, import_react11.useEffect)(() => {
-    const onPointerDown = (event) => {
-      if (!event.composedPath().some((target) => target === anchor || target === ref.current)) onDismiss();
-    };
-    const onKeyDown = (event) => {
-      if (event.key !== "Escape" || isComposing(event)) return;
-      event.stopPropagation();
-      onDismiss();
-    };
-    const listening = new AbortController();
-    addEventListener("pointerdown", onPointerDown, { capture: true, signal: listening.signal });
-    addEventListener("keydown", onKeyDown, { capture: true, signal: listening.signal });
-    return () => listening.abort();
-  }, [anchor, onDismiss]);
-  return (0, import_react_dom.createPortal)(
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { ref, className: "dsh-rb-panel", role: "dialog", "aria-label": title, tabIndex: -1, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("h2", { children: title }),
-      children
-    ] }),
-    document.body
-  );
-}
-var import_react11, import_react_dom, import_jsx_runtime11, GAP, MARGIN, AMPLE_HEIGHT;
-var init_Popover = __esm({
-  "client/ui/Popover.tsx"() {
-    "use strict";
-    import_react11 = require("react");
-    import_react_dom = require("react-dom");
-    init_keys();
-    import_jsx_runtime11 = require("react/jsx-runtime");
-    GAP = 6;
-    MARGIN = 12;
-    AMPLE_HEIGHT = 460;
-  }
-});
-
-// client/rewind/messages.ts
-var en3, zh3, messages3;
-var init_messages2 = __esm({
   "client/rewind/messages.ts"() {
     "use strict";
     init_plural();
-    en3 = {
+    en2 = {
       title: {
         withdraw: (turn) => `Withdraw turn ${turn}?`,
         rollback: (turn) => `Roll back to turn ${turn}?`,
@@ -1576,12 +1224,15 @@ var init_messages2 = __esm({
         switch: "Version switched",
         undo: "Undone"
       },
+      redone: "Redone",
       doneFiles: (n) => `${count(n, "file")} restored`,
       undo: "Undo",
       redo: "Redo",
-      undoLast: "Undo the last rewind"
+      undoLast: "Undo the last rewind",
+      emptied: "This conversation was withdrawn from its first turn",
+      openEmptied: "Go to the new session"
     };
-    zh3 = {
+    zh2 = {
       title: {
         withdraw: (turn) => `撤回第 ${turn} 轮？`,
         rollback: (turn) => `回退到第 ${turn} 轮？`,
@@ -1623,18 +1274,494 @@ var init_messages2 = __esm({
       versionOf: (position, total) => `第 ${position} 个版本，共 ${total} 个`,
       laterVersions: "之后的轮次保留在另一个版本中",
       done: { edit: "已编辑消息", rollback: "已回退", withdraw: "已撤回", switch: "已切换版本", undo: "已撤销" },
+      redone: "已重做",
       doneFiles: (n) => `已恢复 ${n} 个文件`,
       undo: "撤销",
       redo: "重做",
-      undoLast: "撤销上一次回退操作"
+      undoLast: "撤销上一次回退操作",
+      emptied: "此对话已从第一轮起撤回",
+      openEmptied: "前往新会话"
+    };
+    messages2 = { en: en2, zh: zh2 };
+  }
+});
+
+// client/rewind/emptied.tsx
+function rememberEmptied(original, empty) {
+  localStorage.setItem(keyOf(original), empty);
+}
+async function emptySuccessor(original) {
+  const remembered = localStorage.getItem(keyOf(original));
+  if (remembered === null) return void 0;
+  const { sessionId, turns } = await api.timeline({ sessionId: remembered });
+  if (turns.length === 0) return sessionId;
+  localStorage.removeItem(keyOf(original));
+  return void 0;
+}
+function EmptiedNotice({ sessionId = "" }) {
+  const t = useMessages(messages2);
+  const { reply: successor } = useReply((0, import_react6.useCallback)(() => emptySuccessor(sessionId), [sessionId]));
+  const [dismissed2, setDismissed] = (0, import_react6.useState)();
+  if (successor === void 0 || successor === dismissed2) return null;
+  const dismiss = () => {
+    localStorage.removeItem(keyOf(sessionId));
+    setDismissed(successor);
+  };
+  return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(DockLine, { icon: "withdraw", text: t.emptied, onDismiss: dismiss, children: /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(import_dsh_client_ui_primitives.Button, { variant: "outline", size: "sm", onClick: () => void openSession(successor).catch((error) => reportFault("session", error)), children: t.openEmptied }) });
+}
+var import_react6, import_jsx_runtime6, keyOf;
+var init_emptied = __esm({
+  "client/rewind/emptied.tsx"() {
+    "use strict";
+    import_react6 = require("react");
+    init_client();
+    init_use_reply();
+    init_fault_bar();
+    init_locale();
+    init_primitives();
+    init_sessions();
+    init_DockLine();
+    init_messages();
+    import_jsx_runtime6 = require("react/jsx-runtime");
+    keyOf = (sessionId) => `dsh-rollback:emptied:${sessionId}`;
+  }
+});
+
+// client/ui/Note.tsx
+function Note({ tone, children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("p", { className: "dsh-rb-note", "data-tone": tone, role: tone === "error" ? "alert" : "status", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Icon, { name: "warning" }),
+    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("span", { children })
+  ] });
+}
+var import_jsx_runtime7;
+var init_Note = __esm({
+  "client/ui/Note.tsx"() {
+    "use strict";
+    init_icons();
+    import_jsx_runtime7 = require("react/jsx-runtime");
+  }
+});
+
+// client/files/messages.ts
+var en3, zh3, messages3;
+var init_messages2 = __esm({
+  "client/files/messages.ts"() {
+    "use strict";
+    init_plural();
+    en3 = {
+      /** What a turn did. */
+      did: { modify: "Modified", restore: "Modified", create: "Added", delete: "Deleted" },
+      /** What a rewind will do. */
+      will: { modify: "Restore", restore: "Restore", create: "Re-create", delete: "Delete" },
+      origin: { both: "Also changed elsewhere", outside: "Not from these turns" },
+      originHint: {
+        both: "Also changed by hand or in another session. Restoring it replaces that change.",
+        outside: "Changed only between turns. It is left alone unless you tick it."
+      },
+      summary: { binary: "binary", large: "too large to compare", folder: "folder", symlink: "link", mode: "permissions" },
+      tick: (path) => `Restore ${path}`,
+      tickAll: "Tick all listed files",
+      filter: "Filter by path",
+      noMatch: "No path matches.",
+      showMore: (hidden) => `Show more (${count(hidden, "file")} left)`,
+      changesOf: (turn) => `What turn ${turn} changed`,
+      noChanges: "This turn changed no files.",
+      close: "Close",
+      loading: "Loading…",
+      noLines: "No lines to show.",
+      truncated: "The rest of this diff is not shown."
+    };
+    zh3 = {
+      did: { modify: "修改", restore: "修改", create: "新增", delete: "删除" },
+      will: { modify: "还原", restore: "还原", create: "重建", delete: "删除" },
+      origin: { both: "别处也改过", outside: "非这些轮次所改" },
+      originHint: {
+        both: "还被手动或其他会话修改过，恢复将覆盖这些修改。",
+        outside: "仅在轮次之间被修改。除非勾选，否则保持不变。"
+      },
+      summary: { binary: "二进制", large: "过大，无法比较", folder: "文件夹", symlink: "链接", mode: "权限" },
+      tick: (path) => `恢复 ${path}`,
+      tickAll: "勾选列出的所有文件",
+      filter: "按路径筛选",
+      noMatch: "没有匹配的路径。",
+      showMore: (hidden) => `显示更多（还有 ${hidden} 个文件）`,
+      changesOf: (turn) => `第 ${turn} 轮的改动`,
+      noChanges: "本轮没有改动文件。",
+      close: "关闭",
+      loading: "加载中…",
+      noLines: "没有可显示的行。",
+      truncated: "其余差异未显示。"
     };
     messages3 = { en: en3, zh: zh3 };
   }
 });
 
+// client/files/DiffView.tsx
+function Hunk({ oldStart, newStart, lines }) {
+  let [oldLine, newLine] = [oldStart, newStart];
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { className: "dsh-rb-hunk", children: lines.map((line, index) => {
+    const sign = line.charAt(0);
+    const number = sign === "-" ? oldLine : newLine;
+    if (sign !== "+") oldLine++;
+    if (sign !== "-") newLine++;
+    const Line = sign === "+" ? "ins" : sign === "-" ? "del" : "span";
+    return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Line, { "data-gutter": `${number} ${sign}`, children: line.slice(1) }, index);
+  }) });
+}
+function DiffView({ source, path }) {
+  const t = useMessages(messages3);
+  const describe = useProblemText();
+  const { reply, problem } = useReply((0, import_react7.useCallback)(() => api.diff({ ...source, path }), [source, path]));
+  if (!reply) return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("p", { className: "dsh-rb-diff-note", children: problem ? describe(problem) : t.loading });
+  if (reply.hunks.length === 0) return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("p", { className: "dsh-rb-diff-note", children: t.noLines });
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)(import_jsx_runtime8.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { className: "dsh-rb-diff", children: reply.hunks.map((hunk, index) => /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Hunk, { ...hunk }, index)) }),
+    reply.truncated && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("p", { className: "dsh-rb-diff-note", children: t.truncated })
+  ] });
+}
+var import_react7, import_jsx_runtime8;
+var init_DiffView = __esm({
+  "client/files/DiffView.tsx"() {
+    "use strict";
+    import_react7 = require("react");
+    init_client();
+    init_problems();
+    init_use_reply();
+    init_locale();
+    init_messages2();
+    import_jsx_runtime8 = require("react/jsx-runtime");
+  }
+});
+
+// client/files/FileRow.tsx
+var import_react8, import_jsx_runtime9, FileRow;
+var init_FileRow = __esm({
+  "client/files/FileRow.tsx"() {
+    "use strict";
+    import_react8 = require("react");
+    init_locale();
+    init_icons();
+    init_DiffView();
+    init_messages2();
+    import_jsx_runtime9 = require("react/jsx-runtime");
+    FileRow = (0, import_react8.memo)(function FileRow2({ file, counts, source, startsOpen, ticked, onTick }) {
+      const t = useMessages(messages3);
+      const [open, setOpen] = (0, import_react8.useState)(startsOpen);
+      const { path, action } = file;
+      const origin = "origin" in file ? file.origin : void 0;
+      const nameAt = path.lastIndexOf("/") + 1;
+      return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("li", { className: "dsh-rb-file", "data-origin": origin, "data-ticked": ticked, children: [
+        /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "dsh-rb-file-line", children: [
+          onTick && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("input", { type: "checkbox", "aria-label": t.tick(path), checked: ticked, onChange: () => onTick([path], !ticked) }),
+          /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("button", { type: "button", "aria-expanded": open, disabled: counts.summary !== void 0, onClick: () => setOpen(!open), children: [
+            /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Icon, { name: "next" }),
+            /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("span", { className: "dsh-rb-path", title: path, children: [
+              /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("span", { children: path.slice(0, nameAt) }),
+              /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("span", { children: path.slice(nameAt) })
+            ] }),
+            origin && origin !== "turn" && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("span", { className: "dsh-rb-origin", title: t.originHint[origin], children: t.origin[origin] }),
+            /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("span", { className: "dsh-rb-counts", children: [
+              counts.summary && t.summary[counts.summary],
+              Boolean(counts.added) && /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("ins", { children: [
+                "+",
+                counts.added
+              ] }),
+              Boolean(counts.removed) && /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("del", { children: [
+                "−",
+                counts.removed
+              ] })
+            ] }),
+            /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("span", { className: "dsh-rb-verb", "data-action": action, children: (origin ? t.will : t.did)[action] })
+          ] })
+        ] }),
+        open && !counts.summary && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(DiffView, { source, path })
+      ] });
+    });
+  }
+});
+
+// client/files/use-line-counts.ts
+function useLineCounts(source, shown) {
+  const cache = (0, import_react9.useMemo)(() => ({ source, asked: /* @__PURE__ */ new Set(), counts: /* @__PURE__ */ new Map() }), [source]);
+  const [, setAnswers] = (0, import_react9.useState)(0);
+  (0, import_react9.useEffect)(() => {
+    const paths = shown.filter(({ path, added, summary }) => added === void 0 && !summary && !cache.asked.has(path)).slice(0, MAX_PATHS_PER_REQUEST).map(({ path }) => path);
+    if (paths.length === 0) return;
+    for (const path of paths) cache.asked.add(path);
+    api.stats({ ...cache.source, paths }).then(
+      ({ files: files2 }) => {
+        for (const file of files2) cache.counts.set(file.path, file);
+        setAnswers((answers) => answers + 1);
+      },
+      // The rows do without counts. Opening one shows the reason.
+      () => void 0
+    );
+  }, [cache, shown]);
+  return (file) => cache.counts.get(file.path) ?? file;
+}
+var import_react9, MAX_PATHS_PER_REQUEST;
+var init_use_line_counts = __esm({
+  "client/files/use-line-counts.ts"() {
+    "use strict";
+    import_react9 = require("react");
+    init_client();
+    MAX_PATHS_PER_REQUEST = 500;
+  }
+});
+
+// client/files/FileList.tsx
+function FileList({ files: files2, source, ticks }) {
+  const t = useMessages(messages3);
+  const [filter, setFilter] = (0, import_react10.useState)("");
+  const [limit, setLimit] = (0, import_react10.useState)(PAGE_SIZE);
+  const matches = (0, import_react10.useMemo)(() => {
+    const needle = filter.trim().toLowerCase();
+    return files2.filter(({ path }) => path.toLowerCase().includes(needle));
+  }, [files2, filter]);
+  const shown = (0, import_react10.useMemo)(() => matches.slice(0, limit), [matches, limit]);
+  const countsOf = useLineCounts(source, shown);
+  const tickedCount = ticks ? matches.filter(ticks.has).length : 0;
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { className: "dsh-rb-files", children: [
+    files2.length > SHORT_LIST && /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { className: "dsh-rb-file-line dsh-rb-file-tools", children: [
+      ticks && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
+        "input",
+        {
+          type: "checkbox",
+          "aria-label": t.tickAll,
+          checked: tickedCount > 0,
+          ref: (box) => {
+            if (box) box.indeterminate = tickedCount > 0 && tickedCount < matches.length;
+          },
+          onChange: ({ target }) => ticks.set(matches.map(({ path }) => path), target.checked)
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
+        "input",
+        {
+          type: "text",
+          "aria-label": t.filter,
+          placeholder: t.filter,
+          value: filter,
+          onChange: ({ target }) => {
+            setFilter(target.value);
+            setLimit(PAGE_SIZE);
+          }
+        }
+      )
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("ul", { children: shown.map((file) => /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
+      FileRow,
+      {
+        file,
+        counts: countsOf(file),
+        source,
+        startsOpen: !ticks && files2.length <= SHORT_LIST,
+        ticked: ticks?.has(file),
+        onTick: ticks?.set
+      },
+      file.path
+    )) }),
+    matches.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("p", { className: "dsh-rb-diff-note", children: t.noMatch }),
+    matches.length > limit && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("button", { type: "button", className: "dsh-rb-link", onClick: () => setLimit(limit + PAGE_SIZE), children: t.showMore(matches.length - limit) })
+  ] });
+}
+var import_react10, import_jsx_runtime10, PAGE_SIZE, SHORT_LIST;
+var init_FileList = __esm({
+  "client/files/FileList.tsx"() {
+    "use strict";
+    import_react10 = require("react");
+    init_locale();
+    init_FileRow();
+    init_messages2();
+    init_use_line_counts();
+    import_jsx_runtime10 = require("react/jsx-runtime");
+    PAGE_SIZE = 100;
+    SHORT_LIST = 8;
+  }
+});
+
+// client/files/Changes.tsx
+function Changes({ source, opener, onClose }) {
+  const t = useMessages(messages3);
+  const describe = useProblemText();
+  const { reply, problem } = useReply((0, import_react11.useCallback)(() => api.changes(source), [source]));
+  const body = (0, import_react11.useRef)(null);
+  (0, import_react11.useEffect)(() => {
+    body.current?.focus();
+    return () => opener.focus({ preventScroll: true });
+  }, [opener]);
+  function content() {
+    if (problem) return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Note, { tone: "error", children: describe(problem) });
+    if (!reply) return t.loading;
+    return reply.files.length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(FileList, { files: reply.files, source }) : t.noChanges;
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(import_dsh_client_ui_primitives.Modal, { open: true, title: t.changesOf(source.turn), closeLabel: t.close, className: "dsh-rb-changes", onClose, children: /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("div", { ref: body, className: "dsh-rb-changes-body", tabIndex: -1, children: content() }) });
+}
+var import_react11, import_jsx_runtime11;
+var init_Changes = __esm({
+  "client/files/Changes.tsx"() {
+    "use strict";
+    import_react11 = require("react");
+    init_client();
+    init_problems();
+    init_use_reply();
+    init_locale();
+    init_primitives();
+    init_Note();
+    init_FileList();
+    init_messages2();
+    import_jsx_runtime11 = require("react/jsx-runtime");
+  }
+});
+
+// client/lib/keys.ts
+function isComposing(event) {
+  return event.isComposing || event.keyCode === 229;
+}
+var MODIFIER;
+var init_keys = __esm({
+  "client/lib/keys.ts"() {
+    "use strict";
+    MODIFIER = navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl";
+  }
+});
+
+// client/ui/popover-place.ts
+function aboveOrBelow(anchor, width) {
+  const below = innerHeight - anchor.bottom - GAP - MARGIN;
+  const above = anchor.top - GAP - MARGIN;
+  const downwards = below >= Math.min(above, AMPLE_HEIGHT);
+  const left = anchor.left + width > innerWidth - MARGIN ? anchor.right + GAP - width : anchor.left - GAP;
+  return {
+    left: `${Math.max(MARGIN, left)}px`,
+    top: downwards ? `${Math.max(MARGIN, anchor.bottom + GAP)}px` : "",
+    bottom: downwards ? "" : `${Math.max(MARGIN, innerHeight - anchor.top + GAP)}px`,
+    maxHeight: `${Math.min(downwards ? below : above, innerHeight - 2 * MARGIN)}px`
+  };
+}
+function beside(anchor, width) {
+  const left = [anchor.right + GAP, anchor.left - GAP - width].find((x) => x >= MARGIN && x + width <= innerWidth - MARGIN);
+  if (left === void 0) return void 0;
+  return {
+    left: `${left}px`,
+    top: "0",
+    maxHeight: `${innerHeight - 2 * MARGIN}px`,
+    // Here a percentage is of the popover's own height, so it stays in the window as it grows.
+    translate: `0 clamp(${MARGIN}px, ${anchor.top}px - 50%, ${innerHeight - MARGIN}px - 100%)`
+  };
+}
+function place2(popover, anchor, tall) {
+  const width = popover.offsetWidth;
+  const position = (tall ? beside(anchor, width) : void 0) ?? aboveOrBelow(anchor, width);
+  Object.assign(popover.style, { bottom: "", translate: "" }, position);
+}
+var GAP, MARGIN, AMPLE_HEIGHT;
+var init_popover_place = __esm({
+  "client/ui/popover-place.ts"() {
+    "use strict";
+    GAP = 6;
+    MARGIN = 12;
+    AMPLE_HEIGHT = 460;
+  }
+});
+
+// client/ui/Popover.tsx
+function wrapFocus(event) {
+  const stops = [...event.currentTarget.querySelectorAll("button:enabled, input:enabled, summary")];
+  if (event.shiftKey) stops.reverse();
+  if (event.target !== stops.at(-1) && event.target !== event.currentTarget) return;
+  event.preventDefault();
+  stops[0]?.focus();
+}
+function Popover({ anchor, title, tall, onConfirm, onDismiss, children }) {
+  const ref = (0, import_react12.useRef)(null);
+  (0, import_react12.useLayoutEffect)(() => {
+    const popover = ref.current;
+    if (!popover) return;
+    let rect = anchor.getBoundingClientRect();
+    const follow = () => {
+      if (anchor.isConnected) rect = anchor.getBoundingClientRect();
+      place2(popover, rect, tall);
+    };
+    follow();
+    const listening = new AbortController();
+    addEventListener("scroll", follow, { capture: true, passive: true, signal: listening.signal });
+    addEventListener("resize", follow, { signal: listening.signal });
+    return () => listening.abort();
+  }, [anchor, tall]);
+  (0, import_react12.useLayoutEffect)(() => {
+    const popover = ref.current;
+    popover?.focus({ preventScroll: true });
+    return () => {
+      if (popover?.contains(document.activeElement)) anchor.focus({ preventScroll: true });
+    };
+  }, [anchor]);
+  (0, import_react12.useEffect)(() => {
+    const onPointerDown = (event) => {
+      if (!event.composedPath().some((target) => target === anchor || target === ref.current)) onDismiss();
+    };
+    const onKeyDown = (event) => {
+      if (event.key !== "Escape" || isComposing(event)) return;
+      event.stopPropagation();
+      onDismiss();
+    };
+    const listening = new AbortController();
+    addEventListener("pointerdown", onPointerDown, { capture: true, signal: listening.signal });
+    addEventListener("keydown", onKeyDown, { capture: true, signal: listening.signal });
+    return () => listening.abort();
+  }, [anchor, onDismiss]);
+  const onKeyInside = (event) => {
+    if (event.key === "Tab") wrapFocus(event);
+    else if (event.key === "Enter" && event.target === event.currentTarget && !event.repeat) onConfirm();
+  };
+  return (0, import_react_dom.createPortal)(
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("div", { ref, className: "dsh-rb-panel", role: "dialog", "aria-label": title, tabIndex: -1, onKeyDown: onKeyInside, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("h2", { children: title }),
+      children
+    ] }),
+    document.body
+  );
+}
+var import_react12, import_react_dom, import_jsx_runtime12;
+var init_Popover = __esm({
+  "client/ui/Popover.tsx"() {
+    "use strict";
+    import_react12 = require("react");
+    import_react_dom = require("react-dom");
+    init_keys();
+    init_popover_place();
+    import_jsx_runtime12 = require("react/jsx-runtime");
+  }
+});
+
+// client/rewind/returned.ts
+function keepReturned(sessionId, draft) {
+  files = draft.files;
+  sessionStorage.setItem(keyOf2(sessionId), draft.text);
+}
+function takeReturned(sessionId) {
+  const text = sessionStorage.getItem(keyOf2(sessionId));
+  sessionStorage.removeItem(keyOf2(sessionId));
+  return text === null ? void 0 : { text, files };
+}
+var keyOf2, files;
+var init_returned = __esm({
+  "client/rewind/returned.ts"() {
+    "use strict";
+    keyOf2 = (sessionId) => `dsh-rollback:returned:${sessionId}`;
+    files = [];
+  }
+});
+
 // client/rewind/outcome.ts
+function isRedo(rewind) {
+  if (rewind.kind !== "undo") return false;
+  const last = lastOutcome.get();
+  return rewind.ofUndo && !(last?.undoId === rewind.undoId && last.isRedo);
+}
 async function applyOutcome(rewind, scope, outcome) {
-  lastOutcome.set({ undoId: outcome.undoId, restored: outcome.restored, scope });
+  lastOutcome.set({ undoId: outcome.undoId, restored: outcome.restored, scope, isRedo: isRedo(rewind) });
   if (outcome.sessionId === rewind.sessionId) {
     refreshTimeline();
     return;
@@ -1642,6 +1769,7 @@ async function applyOutcome(rewind, scope, outcome) {
   await continueIn(rewind.sessionId, outcome.sessionId);
   try {
     updateComposer(rewind, outcome);
+    if (rewind.kind === "withdraw" && rewind.turn === 1) rememberEmptied(rewind.sessionId, outcome.sessionId);
   } catch (error) {
     reportFault("composer", error);
   }
@@ -1657,14 +1785,15 @@ async function revealVersion(version) {
 function updateComposer(rewind, { sessionId, draft = "", images }) {
   if (rewind.kind === "edit" || rewind.kind === "rollback") return;
   const composer = composerOf(sessionId);
-  if (returned?.sessionId === rewind.sessionId) composer?.write(withoutDraft(composer.read(), returned.draft));
-  returned = void 0;
+  const earlier = takeReturned(rewind.sessionId);
+  if (earlier) composer?.write(withoutDraft(composer.read(), earlier));
   if (draft === "" && !images?.length) return;
-  returned = { sessionId, draft: draftOf(draft, images ?? []) };
-  addToComposer(composer, returned.draft);
+  const returned = draftOf(draft, images ?? []);
+  addToComposer(composer, returned);
+  keepReturned(sessionId, returned);
   if (currentSession.get() === sessionId) requestAnimationFrame(focusComposer);
 }
-var TIMELINE_TIMEOUT_MS, lastOutcome, returned;
+var TIMELINE_TIMEOUT_MS, lastOutcome;
 var init_outcome = __esm({
   "client/rewind/outcome.ts"() {
     "use strict";
@@ -1678,6 +1807,8 @@ var init_outcome = __esm({
     init_drafts();
     init_succession();
     init_timeline();
+    init_emptied();
+    init_returned();
     TIMELINE_TIMEOUT_MS = 5e3;
     lastOutcome = new Store(void 0);
   }
@@ -1715,9 +1846,9 @@ function tickedPaths({ plan, ticks }) {
   return (plan?.files ?? []).filter((file) => isTicked(file, ticks)).map(({ path }) => path);
 }
 function scopeOf(state) {
-  const files = restoresFiles(state) && (!state.plan || tickedPaths(state).length > 0);
-  if (!state.conversation) return files ? "files" : void 0;
-  return files ? "both" : "conversation";
+  const files2 = restoresFiles(state) && (!state.plan || tickedPaths(state).length > 0);
+  if (!state.conversation) return files2 ? "files" : void 0;
+  return files2 ? "both" : "conversation";
 }
 function canConfirm(state) {
   return !state.sending && !(state.loading && state.plan) && scopeOf(state) !== void 0;
@@ -1860,7 +1991,7 @@ var init_panels = __esm({
 
 // client/rewind/ConversationSection.tsx
 function ConversationSection({ review }) {
-  const t = useMessages(messages3);
+  const t = useMessages(messages2);
   const { rewind } = review;
   const { plan, conversation, sending } = useStore(review.state);
   const turns = useStore(timeline)?.turns ?? [];
@@ -1873,9 +2004,9 @@ function ConversationSection({ review }) {
     if (going.length === 0) return t.turnsReturn;
     return "turn" in rewind ? t.turnsGo(going.length) : t.turnsSwap(going.length);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("section", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("label", { className: "dsh-rb-choice", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("section", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("label", { className: "dsh-rb-choice", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
         "input",
         {
           type: "checkbox",
@@ -1885,24 +2016,24 @@ function ConversationSection({ review }) {
           onChange: ({ target }) => review.update({ conversation: target.checked })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("b", { children: t.conversation }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { children: summary() })
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("b", { children: t.conversation }),
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("span", { children: summary() })
     ] }),
-    conversation && listed.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("ul", { className: "dsh-rb-turns", children: [
-      listed.slice(0, LISTED_TURNS).map(({ turn, text }) => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("li", { "data-turn": turn, children: text || t.noPrompt }, turn)),
-      listed.length > LISTED_TURNS && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("li", { children: t.more(listed.length - LISTED_TURNS) })
+    conversation && listed.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("ul", { className: "dsh-rb-turns", children: [
+      listed.slice(0, LISTED_TURNS).map(({ turn, text }) => /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("li", { "data-turn": turn, children: text || t.noPrompt }, turn)),
+      listed.length > LISTED_TURNS && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("li", { children: t.more(listed.length - LISTED_TURNS) })
     ] })
   ] });
 }
-var import_jsx_runtime12, LISTED_TURNS, summarise;
+var import_jsx_runtime13, LISTED_TURNS, summarise;
 var init_ConversationSection = __esm({
   "client/rewind/ConversationSection.tsx"() {
     "use strict";
     init_locale();
     init_store();
     init_timeline();
-    init_messages2();
-    import_jsx_runtime12 = require("react/jsx-runtime");
+    init_messages();
+    import_jsx_runtime13 = require("react/jsx-runtime");
     LISTED_TURNS = 3;
     summarise = (turn) => ({ turn: turn.turn, text: openingPrompt(turn)?.text ?? "" });
   }
@@ -1910,49 +2041,49 @@ var init_ConversationSection = __esm({
 
 // client/rewind/PlanDetails.tsx
 function PlanDetails({ review, plan }) {
-  const t = useMessages(messages3);
+  const t = useMessages(messages2);
   const { ticks } = useStore(review.state);
-  const source = (0, import_react12.useMemo)(() => ({ planId: plan.planId }), [plan]);
-  const files = (0, import_react12.useMemo)(() => [...plan.files].sort((a, b) => PROMINENCE[a.origin] - PROMINENCE[b.origin]), [plan]);
-  const tick = (0, import_react12.useCallback)((paths, ticked) => review.tick(paths, ticked), [review]);
-  const overwritten = files.filter((file) => file.origin !== "turn" && isTicked(file, ticks)).length;
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)(import_jsx_runtime13.Fragment, { children: [
-    overwritten > 0 && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Note, { tone: "warning", children: t.overwrites(overwritten) }),
-    plan.checkpoint === "late" && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Note, { tone: "warning", children: t.late }),
-    plan.headMoved && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Note, { tone: "warning", children: t.headMoved }),
-    files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(FileList, { files, source, ticks: { has: (file) => isTicked(file, ticks), set: tick } }),
-    plan.skippedCount > 0 && /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("details", { className: "dsh-rb-skipped", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("summary", { children: t.skipped(plan.skippedCount) }),
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("ul", { children: [
-        plan.skipped.map(({ path, reason }) => /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("li", { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("span", { children: path }),
+  const source = (0, import_react13.useMemo)(() => ({ planId: plan.planId }), [plan]);
+  const files2 = (0, import_react13.useMemo)(() => [...plan.files].sort((a, b) => PROMINENCE[a.origin] - PROMINENCE[b.origin]), [plan]);
+  const tick = (0, import_react13.useCallback)((paths, ticked) => review.tick(paths, ticked), [review]);
+  const overwritten = files2.filter((file) => file.origin !== "turn" && isTicked(file, ticks)).length;
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(import_jsx_runtime14.Fragment, { children: [
+    overwritten > 0 && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Note, { tone: "warning", children: t.overwrites(overwritten) }),
+    plan.checkpoint === "late" && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Note, { tone: "warning", children: t.late }),
+    plan.headMoved && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Note, { tone: "warning", children: t.headMoved }),
+    files2.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(FileList, { files: files2, source, ticks: { has: (file) => isTicked(file, ticks), set: tick } }),
+    plan.skippedCount > 0 && /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("details", { className: "dsh-rb-skipped", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("summary", { children: t.skipped(plan.skippedCount) }),
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("ul", { children: [
+        plan.skipped.map(({ path, reason }) => /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("li", { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("span", { children: path }),
           " ",
           t.skippedBecause[reason]
         ] }, path)),
-        plan.skippedCount > plan.skipped.length && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("li", { children: t.more(plan.skippedCount - plan.skipped.length) })
+        plan.skippedCount > plan.skipped.length && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("li", { children: t.more(plan.skippedCount - plan.skipped.length) })
       ] })
     ] })
   ] });
 }
-var import_react12, import_jsx_runtime13, PROMINENCE;
+var import_react13, import_jsx_runtime14, PROMINENCE;
 var init_PlanDetails = __esm({
   "client/rewind/PlanDetails.tsx"() {
     "use strict";
-    import_react12 = require("react");
+    import_react13 = require("react");
     init_FileList();
     init_locale();
     init_store();
     init_Note();
-    init_messages2();
+    init_messages();
     init_review();
-    import_jsx_runtime13 = require("react/jsx-runtime");
+    import_jsx_runtime14 = require("react/jsx-runtime");
     PROMINENCE = { both: 0, outside: 1, turn: 2 };
   }
 });
 
 // client/rewind/FilesSection.tsx
 function FilesSection({ review }) {
-  const t = useMessages(messages3);
+  const t = useMessages(messages2);
   const describe = useProblemText();
   const state = useStore(review.state);
   const { plan, filesProblem, planProblem, sending } = state;
@@ -1970,9 +2101,9 @@ function FilesSection({ review }) {
     if (changed === 0) return t.filesUntouched;
     return "turn" in review.rewind ? t.filesStay(changed) : t.filesDiffer(changed);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("section", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("label", { className: "dsh-rb-choice", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("section", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("label", { className: "dsh-rb-choice", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
         "input",
         {
           type: "checkbox",
@@ -1982,18 +2113,18 @@ function FilesSection({ review }) {
           onChange: ({ target }) => review.update({ files: target.checked })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("b", { children: t.files }),
-      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("span", { children: summary() })
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("b", { children: t.files }),
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { children: summary() })
     ] }),
-    filesProblem && /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(Note, { tone: "warning", children: [
+    filesProblem && /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(Note, { tone: "warning", children: [
       describe(filesProblem),
       " ",
-      filesProblem.code !== "no-checkpoint" && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("button", { type: "button", className: "dsh-rb-link", onClick: () => void review.load(), children: t.retry })
+      filesProblem.code !== "no-checkpoint" && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("button", { type: "button", className: "dsh-rb-link", onClick: () => void review.load(), children: t.retry })
     ] }),
-    restoring && plan && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(PlanDetails, { review, plan })
+    restoring && plan && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(PlanDetails, { review, plan })
   ] });
 }
-var import_jsx_runtime14;
+var import_jsx_runtime15;
 var init_FilesSection = __esm({
   "client/rewind/FilesSection.tsx"() {
     "use strict";
@@ -2001,21 +2132,21 @@ var init_FilesSection = __esm({
     init_locale();
     init_store();
     init_Note();
-    init_messages2();
+    init_messages();
     init_PlanDetails();
     init_review();
-    import_jsx_runtime14 = require("react/jsx-runtime");
+    import_jsx_runtime15 = require("react/jsx-runtime");
   }
 });
 
 // client/rewind/ReviewForm.tsx
 function ReviewForm({ review, ready = true, onConfirm, onCancel }) {
-  const t = useMessages(messages3);
+  const t = useMessages(messages2);
   const describe = useProblemText();
   const state = useStore(review.state);
   const blocked = useSelection(timeline, (current) => current?.blocked);
   const lastEnd = useSelection(timeline, (current) => current?.turns.at(-1)?.endSeq);
-  (0, import_react13.useEffect)(() => {
+  (0, import_react14.useEffect)(() => {
     if (!blocked && !review.state.get().sending) void review.load();
   }, [review, blocked, lastEnd]);
   const { rewind } = review;
@@ -2026,30 +2157,34 @@ function ReviewForm({ review, ready = true, onConfirm, onCancel }) {
     if (!state.conversation) return t.confirmFiles;
     return state.files && state.filesProblem && rewind.kind !== "edit" ? t.confirmConversation(verb) : verb;
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(import_jsx_runtime15.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dsh-rb-body", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(ConversationSection, { review }),
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(FilesSection, { review })
+  function confirm({ currentTarget }) {
+    currentTarget.closest('[tabindex="-1"]')?.focus({ preventScroll: true });
+    onConfirm();
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dsh-rb-body", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(ConversationSection, { review }),
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(FilesSection, { review })
     ] }),
-    problem && !isExplainedAbove && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Note, { tone: "error", children: describe(problem) }),
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("footer", { className: "dsh-rb-footer", children: [
-      "turn" in rewind && state.conversation && /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("label", { className: "dsh-rb-choice", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("input", { type: "checkbox", checked: state.keepSource, onChange: ({ target }) => review.update({ keepSource: target.checked }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { children: t.keepSource })
+    problem && !isExplainedAbove && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Note, { tone: "error", children: describe(problem) }),
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("footer", { className: "dsh-rb-footer", children: [
+      "turn" in rewind && state.conversation && /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("label", { className: "dsh-rb-choice", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("input", { type: "checkbox", checked: state.keepSource, onChange: ({ target }) => review.update({ keepSource: target.checked }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("span", { children: t.keepSource })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(import_dsh_client_ui_primitives.Button, { variant: "outline", size: "sm", disabled: state.sending, onClick: onCancel, children: t.cancel }),
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(import_dsh_client_ui_primitives.Button, { variant: "primary", size: "sm", disabled: !ready || blocked !== void 0 || !canConfirm(state), onClick: onConfirm, children: [
-        state.sending && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Icon, { name: "busy" }),
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(import_dsh_client_ui_primitives.Button, { variant: "outline", size: "sm", disabled: state.sending, onClick: onCancel, children: t.cancel }),
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_dsh_client_ui_primitives.Button, { variant: "primary", size: "sm", disabled: !ready || blocked !== void 0 || !canConfirm(state), onClick: confirm, children: [
+        state.sending && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Icon, { name: "busy" }),
         confirmLabel()
       ] })
     ] })
   ] });
 }
-var import_react13, import_jsx_runtime15;
+var import_react14, import_jsx_runtime16;
 var init_ReviewForm = __esm({
   "client/rewind/ReviewForm.tsx"() {
     "use strict";
-    import_react13 = require("react");
+    import_react14 = require("react");
     init_problems();
     init_locale();
     init_primitives();
@@ -2059,9 +2194,9 @@ var init_ReviewForm = __esm({
     init_Note();
     init_ConversationSection();
     init_FilesSection();
-    init_messages2();
+    init_messages();
     init_review();
-    import_jsx_runtime15 = require("react/jsx-runtime");
+    import_jsx_runtime16 = require("react/jsx-runtime");
   }
 });
 
@@ -2078,26 +2213,31 @@ function titleOf(rewind, { title }) {
       return title.withdraw(rewind.turn);
   }
 }
+function ReviewPanel({ review, anchor }) {
+  const t = useMessages(messages2);
+  const tall = useSelection(review.state, ({ plan }) => (plan?.files.length ?? 0) > SHORT_LIST);
+  const confirm = () => void confirmPanel(review);
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Popover, { anchor, title: titleOf(review.rewind, t), tall, onConfirm: confirm, onDismiss: dismissPanel, children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(ReviewForm, { review, onConfirm: confirm, onCancel: dismissPanel }) });
+}
 function Panel() {
-  const t = useMessages(messages3);
   const open = useStore(panel);
   if (!open) return null;
-  if ("changesOf" in open) return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Changes, { source: open.changesOf, opener: open.anchor, onClose: dismissPanel });
-  const { review } = open;
-  return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Popover, { anchor: open.anchor, title: titleOf(review.rewind, t), onDismiss: dismissPanel, children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(ReviewForm, { review, onConfirm: () => void confirmPanel(review), onCancel: dismissPanel }) });
+  if ("changesOf" in open) return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Changes, { source: open.changesOf, opener: open.anchor, onClose: dismissPanel });
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(ReviewPanel, { ...open });
 }
-var import_jsx_runtime16;
+var import_jsx_runtime17;
 var init_Panel = __esm({
   "client/rewind/Panel.tsx"() {
     "use strict";
     init_Changes();
+    init_FileList();
     init_locale();
     init_store();
     init_Popover();
-    init_messages2();
+    init_messages();
     init_panels();
     init_ReviewForm();
-    import_jsx_runtime16 = require("react/jsx-runtime");
+    import_jsx_runtime17 = require("react/jsx-runtime");
   }
 });
 
@@ -2105,9 +2245,9 @@ var init_Panel = __esm({
 function ArmingButton({ harmless, reason, onPress, ...rest }) {
   const describe = useProblemText();
   const blocked = useSelection(timeline, (current) => harmless ? void 0 : current?.blocked);
-  const [button, setButton] = (0, import_react14.useState)();
+  const [button, setButton] = (0, import_react15.useState)();
   const armed = useSelection(armedAnchor, (anchor) => anchor !== void 0 && anchor === button);
-  return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
     IconButton,
     {
       ...rest,
@@ -2120,17 +2260,17 @@ function ArmingButton({ harmless, reason, onPress, ...rest }) {
     }
   );
 }
-var import_react14, import_jsx_runtime17;
+var import_react15, import_jsx_runtime18;
 var init_ArmingButton = __esm({
   "client/ui/ArmingButton.tsx"() {
     "use strict";
-    import_react14 = require("react");
+    import_react15 = require("react");
     init_problems();
     init_store();
     init_timeline();
     init_turn_actions();
     init_IconButton();
-    import_jsx_runtime17 = require("react/jsx-runtime");
+    import_jsx_runtime18 = require("react/jsx-runtime");
   }
 });
 
@@ -2139,9 +2279,9 @@ function TurnActionButton({ action, turn }) {
   const labels = useMessages({ en: en4, zh: zh4 });
   const start = useStore(startTurnAction);
   if (!start) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(ArmingButton, { icon: action, label: labels[action], harmless: action === "changes", onPress: (button) => start(action, turn, button), children: action === "changes" && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { children: turn.changed }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(ArmingButton, { icon: action, label: labels[action], harmless: action === "changes", onPress: (button) => start(action, turn, button), children: action === "changes" && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("span", { children: turn.changed }) });
 }
-var import_jsx_runtime18, en4, zh4;
+var import_jsx_runtime19, en4, zh4;
 var init_TurnActionButton = __esm({
   "client/ui/TurnActionButton.tsx"() {
     "use strict";
@@ -2149,7 +2289,7 @@ var init_TurnActionButton = __esm({
     init_store();
     init_turn_actions();
     init_ArmingButton();
-    import_jsx_runtime18 = require("react/jsx-runtime");
+    import_jsx_runtime19 = require("react/jsx-runtime");
     en4 = {
       edit: "Edit",
       rollback: "Roll back to here",
@@ -2167,19 +2307,20 @@ var init_TurnActionButton = __esm({
 
 // client/rewind/Editor.tsx
 function Editor({ row, sessionId, turn, prompt, edit }) {
-  const t = useMessages(messages3);
-  const review = (0, import_react15.useMemo)(() => new Review({ kind: "edit", sessionId, turn }), [sessionId, turn]);
+  const t = useMessages(messages2);
+  const review = (0, import_react16.useMemo)(() => new Review({ kind: "edit", sessionId, turn }), [sessionId, turn]);
   const { sending } = useStore(review.state);
   const text = useStore(edit.text);
   const summoned2 = useStore(edit.summoned);
-  const field = (0, import_react15.useRef)(null);
-  const [cover] = (0, import_react15.useState)(() => document.createElement("div"));
-  (0, import_react15.useLayoutEffect)(() => coverRow(row, cover), [row, cover]);
-  (0, import_react15.useEffect)(() => {
+  const field = (0, import_react16.useRef)(null);
+  const [cover] = (0, import_react16.useState)(() => document.createElement("div"));
+  (0, import_react16.useLayoutEffect)(() => coverRow(row, cover), [row, cover]);
+  (0, import_react16.useEffect)(() => {
     if (!summoned2 || !field.current) return;
     edit.summoned.set(false);
     field.current.focus({ preventScroll: true });
     field.current.selectionStart = field.current.value.length;
+    field.current.parentElement?.scrollTo({ top: field.current.offsetHeight });
     scrollClearOfComposer(cover);
   }, [edit, summoned2, cover]);
   const ready = text.trim() !== "" || prompt.images > 0;
@@ -2200,59 +2341,71 @@ function Editor({ row, sessionId, turn, prompt, edit }) {
     event.stopPropagation();
   };
   return (0, import_react_dom2.createPortal)(
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dsh-rb-editor", onKeyDown, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("div", { className: "dsh-rb-field", "data-text": text, children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("textarea", { ref: field, rows: 1, "aria-label": t.editLabel, value: text, readOnly: sending, onChange: ({ target }) => edit.text.set(target.value) }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("p", { className: "dsh-rb-hint", children: [
-        prompt.images > 0 && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("span", { children: t.keepsImages(prompt.images) }),
-        /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("span", { children: t.editHint(MODIFIER) })
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dsh-rb-editor", tabIndex: -1, onKeyDown, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { className: "dsh-rb-field", "data-text": text, children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("textarea", { ref: field, rows: 1, "aria-label": t.editLabel, value: text, readOnly: sending, onChange: ({ target }) => edit.text.set(target.value) }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("p", { className: "dsh-rb-hint", children: [
+        prompt.images > 0 && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("span", { children: t.keepsImages(prompt.images) }),
+        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("span", { children: t.editHint(MODIFIER) })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(ReviewForm, { review, ready, onConfirm: save, onCancel: cancel })
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ReviewForm, { review, ready, onConfirm: save, onCancel: cancel })
     ] }),
     cover
   );
 }
-var import_react15, import_react_dom2, import_jsx_runtime19;
+var import_react16, import_react_dom2, import_jsx_runtime20;
 var init_Editor = __esm({
   "client/rewind/Editor.tsx"() {
     "use strict";
-    import_react15 = require("react");
+    import_react16 = require("react");
     import_react_dom2 = require("react-dom");
     init_locale();
     init_seats();
     init_keys();
     init_store();
     init_edits();
-    init_messages2();
+    init_messages();
     init_review();
     init_ReviewForm();
-    import_jsx_runtime19 = require("react/jsx-runtime");
+    import_jsx_runtime20 = require("react/jsx-runtime");
   }
 });
 
 // client/rewind/Pager.tsx
 function Pager({ sessionId, versions: { current, ids } }) {
-  const t = useMessages(messages3);
+  const t = useMessages(messages2);
   const position = t.versionOf(current + 1, ids.length);
+  const group = (0, import_react17.useRef)(null);
+  const shown = ids[current];
+  (0, import_react17.useEffect)(() => {
+    if (!keyed || keyed.version !== shown) return;
+    group.current?.querySelector(`button:has([data-icon="${keyed.icon}"])`)?.focus({ preventScroll: true });
+    keyed = void 0;
+  }, [shown]);
   function arrow(icon, label, index) {
     const version = ids[index] ?? "";
     const rewind = { kind: "switch", sessionId, version, position: index + 1 };
-    return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ArmingButton, { icon, label, reason: version ? void 0 : position, onPress: (button) => switchVersion(rewind, button) });
+    const press2 = (button) => {
+      keyed = button.matches(":focus-visible") ? { version, icon } : void 0;
+      switchVersion(rewind, button);
+    };
+    return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ArmingButton, { icon, label, reason: version ? void 0 : position, onPress: press2 });
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("span", { className: "dsh-rb-pager", role: "group", "aria-label": position, children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("span", { ref: group, className: "dsh-rb-pager", role: "group", "aria-label": position, children: [
     arrow("previous", t.previousVersion, current - 1),
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("span", { children: `${current + 1}/${ids.length}` }),
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { children: `${current + 1}/${ids.length}` }),
     arrow("next", t.nextVersion, current + 1)
   ] });
 }
-var import_jsx_runtime20;
+var import_react17, import_jsx_runtime21, keyed;
 var init_Pager = __esm({
   "client/rewind/Pager.tsx"() {
     "use strict";
+    import_react17 = require("react");
     init_locale();
     init_ArmingButton();
-    init_messages2();
+    init_messages();
     init_panels();
-    import_jsx_runtime20 = require("react/jsx-runtime");
+    import_jsx_runtime21 = require("react/jsx-runtime");
   }
 });
 
@@ -2260,7 +2413,7 @@ var init_Pager = __esm({
 function RowActions() {
   const places = useStore(seats);
   const shown = useStore(timeline);
-  const turnAt = (0, import_react16.useMemo)(() => {
+  const turnAt = (0, import_react18.useMemo)(() => {
     const turns = shown?.turns ?? [];
     const byPrompt = new Map(turns.map((turn) => [openingPrompt(turn)?.id, turn]));
     const byNumber = new Map(turns.map((turn) => [turn.turn, turn]));
@@ -2271,15 +2424,15 @@ function RowActions() {
     const turn = turnAt(seat);
     if (!turn) return null;
     const props = { sessionId: shown.sessionId, turn };
-    const actions = seat.kind === "prompt" ? /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(PromptActions, { ...props, row: seat.row }) : /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(AnswerActions, { ...props, canRollBack: actionsOf(turn, shown).includes("rollback") });
+    const actions = seat.kind === "prompt" ? /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(PromptActions, { ...props, row: seat.row }) : /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(AnswerActions, { ...props, canRollBack: actionsOf(turn, shown).includes("rollback") });
     return (0, import_react_dom3.createPortal)(actions, seat.element, String(seat.key));
   });
 }
-var import_react16, import_react_dom3, import_jsx_runtime21, PromptActions, AnswerActions;
+var import_react18, import_react_dom3, import_jsx_runtime22, PromptActions, AnswerActions;
 var init_RowActions = __esm({
   "client/rewind/RowActions.tsx"() {
     "use strict";
-    import_react16 = require("react");
+    import_react18 = require("react");
     import_react_dom3 = require("react-dom");
     init_seats();
     init_store();
@@ -2289,24 +2442,24 @@ var init_RowActions = __esm({
     init_Editor();
     init_edits();
     init_Pager();
-    import_jsx_runtime21 = require("react/jsx-runtime");
-    PromptActions = (0, import_react16.memo)(function PromptActions2({ sessionId, turn, row }) {
+    import_jsx_runtime22 = require("react/jsx-runtime");
+    PromptActions = (0, import_react18.memo)(function PromptActions2({ sessionId, turn, row }) {
       const prompt = openingPrompt(turn);
       const edit = useSelection(edits, (open) => prompt && open.get(prompt.id));
-      return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(TurnActionButton, { action: "edit", turn }),
-        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(TurnActionButton, { action: "withdraw", turn }),
-        turn.versions && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Pager, { sessionId, versions: turn.versions }),
-        prompt && edit && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Editor, { row, sessionId, turn: turn.turn, prompt, edit })
+      return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(TurnActionButton, { action: "edit", turn }),
+        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(TurnActionButton, { action: "withdraw", turn }),
+        turn.versions && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Pager, { sessionId, versions: turn.versions }),
+        prompt && edit && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Editor, { row, sessionId, turn: turn.turn, prompt, edit })
       ] });
     });
-    AnswerActions = (0, import_react16.memo)(function AnswerActions2({ sessionId, turn, canRollBack }) {
+    AnswerActions = (0, import_react18.memo)(function AnswerActions2({ sessionId, turn, canRollBack }) {
       const versions = openingPrompt(turn) ? void 0 : turn.versions;
-      return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
-        turn.changed > 0 && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(TurnActionButton, { action: "changes", turn }),
-        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(TurnActionButton, { action: "withdraw", turn }),
-        canRollBack && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(TurnActionButton, { action: "rollback", turn }),
-        versions && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Pager, { sessionId, versions })
+      return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
+        turn.changed > 0 && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(TurnActionButton, { action: "changes", turn }),
+        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(TurnActionButton, { action: "withdraw", turn }),
+        canRollBack && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(TurnActionButton, { action: "rollback", turn }),
+        versions && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Pager, { sessionId, versions })
       ] });
     });
   }
@@ -2318,7 +2471,7 @@ function isNews({ time, kind }, { turns }) {
   return Date.now() - time < NEWS_MS && turnsSince <= (kind === "edit" ? 1 : 0);
 }
 function RewindNotice({ sessionId: dockedOn }) {
-  const t = useMessages(messages3);
+  const t = useMessages(messages2);
   const describe = useProblemText();
   const shown = useStore(timeline);
   const outcome = useStore(lastOutcome);
@@ -2326,37 +2479,38 @@ function RewindNotice({ sessionId: dockedOn }) {
   const dismissedId = useStore(dismissed);
   if (!shown || shown.sessionId !== dockedOn) return null;
   const { sessionId, lastOperation: operation2, nextVersions, blocked } = shown;
-  const pager = nextVersions && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Pager, { sessionId, versions: nextVersions });
+  const pager = nextVersions && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Pager, { sessionId, versions: nextVersions });
   if (!operation2 || operation2.undoId === dismissedId || !isNews(operation2, shown)) {
-    return pager && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(DockLine, { icon: "undo", text: t.laterVersions, children: pager });
+    return pager && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(DockLine, { icon: "undo", text: t.laterVersions, children: pager });
   }
   const { undoId, kind } = operation2;
   const ours = outcome?.undoId === undoId ? outcome : void 0;
-  const parts = [ours?.scope !== "files" && t.done[kind], ours && ours.restored > 0 && t.doneFiles(ours.restored)];
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(DockLine, { icon: busy ? "busy" : "check", text: parts.filter(Boolean).join(" · "), onDismiss: () => dismissed.set(undoId), children: [
+  const done = ours?.isRedo ? t.redone : t.done[kind];
+  const parts = [ours?.scope !== "files" && done, ours && ours.restored > 0 && t.doneFiles(ours.restored)];
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(DockLine, { icon: busy ? "busy" : "check", text: parts.filter(Boolean).join(" · "), onDismiss: () => dismissed.set(undoId), children: [
     pager,
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(import_dsh_client_ui_primitives.Tooltip, { label: blocked ? describe(blocked) : "", side: "top", disabled: !blocked, children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(import_dsh_client_ui_primitives.Tooltip, { label: blocked ? describe(blocked) : "", side: "top", disabled: !blocked, children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
       import_dsh_client_ui_primitives.Button,
       {
         variant: "outline",
         size: "sm",
         disabled: blocked !== void 0,
         onClick: ({ currentTarget, detail }) => {
-          if (detail !== 2) undoNow({ kind: "undo", sessionId, undoId }, currentTarget);
+          if (detail !== 2) undoNow(undoOf(operation2, sessionId), currentTarget);
         },
-        children: kind === "undo" ? t.redo : t.undo
+        children: kind === "undo" && !ours?.isRedo ? t.redo : t.undo
       }
     ) }) })
   ] });
 }
 function UndoButton() {
-  const t = useMessages(messages3);
+  const t = useMessages(messages2);
   const shown = useStore(timeline);
   if (!shown?.lastOperation) return null;
-  const rewind = { kind: "undo", sessionId: shown.sessionId, undoId: shown.lastOperation.undoId };
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(ArmingButton, { icon: "undo", label: t.undoLast, onPress: (button) => press(rewind, button) });
+  const rewind = undoOf(shown.lastOperation, shown.sessionId);
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(ArmingButton, { icon: "undo", label: t.undoLast, onPress: (button) => press(rewind, button) });
 }
-var import_jsx_runtime22, NEWS_MS, dismissed;
+var import_jsx_runtime23, NEWS_MS, dismissed, undoOf;
 var init_Undo = __esm({
   "client/rewind/Undo.tsx"() {
     "use strict";
@@ -2367,13 +2521,14 @@ var init_Undo = __esm({
     init_timeline();
     init_ArmingButton();
     init_DockLine();
-    init_messages2();
+    init_messages();
     init_outcome();
     init_Pager();
     init_panels();
-    import_jsx_runtime22 = require("react/jsx-runtime");
+    import_jsx_runtime23 = require("react/jsx-runtime");
     NEWS_MS = 10 * 6e4;
     dismissed = new Store(void 0);
+    undoOf = ({ undoId, kind }, sessionId) => ({ kind: "undo", sessionId, undoId, ofUndo: kind === "undo" });
   }
 });
 
@@ -2390,6 +2545,7 @@ var init_rewind2 = __esm({
     init_sessions();
     init_turn_actions();
     init_edits();
+    init_emptied();
     init_Panel();
     init_panels();
     init_RowActions();
@@ -2401,6 +2557,7 @@ var init_rewind2 = __esm({
       scope.fill("overlay", RowActions);
       scope.fill("overlay", Panel);
       scope.fill("dock", RewindNotice, -10);
+      scope.fill("dock", EmptiedNotice, -11);
       scope.fill("header", UndoButton, -10);
       startTurnAction.set(startAction);
       scope.onUnmount(() => startTurnAction.set(void 0));
@@ -2522,7 +2679,7 @@ var init_messages3 = __esm({
       turn: (turn) => `Turn ${turn}`,
       time: clock("en"),
       steer: "steer",
-      files: (files) => count(files, "file"),
+      files: (files2) => count(files2, "file"),
       loading: "Loading earlier history…",
       notFound: (turn) => `DSH could not show turn ${turn}.`,
       outlineHint: `List and search your prompts beside the conversation (${SHORTCUT})`,
@@ -2543,7 +2700,7 @@ var init_messages3 = __esm({
       turn: (turn) => `第 ${turn} 轮`,
       time: clock("zh"),
       steer: "插话",
-      files: (files) => `${files} 个文件`,
+      files: (files2) => `${files2} 个文件`,
       loading: "正在加载更早的记录…",
       notFound: (turn) => `DSH 未能显示第 ${turn} 轮。`,
       outlineHint: `在对话旁列出并搜索你的提问（${SHORTCUT}）`,
@@ -2604,7 +2761,7 @@ var init_pin = __esm({
 function PinButton({ place: place3 }) {
   const t = useMessages(messages4);
   const isPinned = useStore(pinned);
-  return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(import_dsh_client_ui_primitives.Tooltip, { label: isPinned ? t.unpin : t.pin, side: "bottom", children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(import_dsh_client_ui_primitives.Tooltip, { label: isPinned ? t.unpin : t.pin, side: "bottom", children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
     "button",
     {
       type: "button",
@@ -2614,11 +2771,11 @@ function PinButton({ place: place3 }) {
       "aria-pressed": isPinned,
       "aria-keyshortcuts": "Control+Shift+O Meta+Shift+O",
       onClick: ({ detail: clicks }) => togglePin(clicks === 0),
-      children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Icon, { name: "outline" })
+      children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Icon, { name: "outline" })
     }
   ) });
 }
-var import_jsx_runtime23;
+var import_jsx_runtime24;
 var init_PinButton = __esm({
   "client/outline/PinButton.tsx"() {
     "use strict";
@@ -2628,7 +2785,7 @@ var init_PinButton = __esm({
     init_icons();
     init_messages3();
     init_pin();
-    import_jsx_runtime23 = require("react/jsx-runtime");
+    import_jsx_runtime24 = require("react/jsx-runtime");
   }
 });
 
@@ -2720,13 +2877,13 @@ function Actions({ entry: { turn, steer } }) {
   const t = useMessages(messages4);
   const shown = useStore(timeline);
   const actions = shown ? actionsOf(turn, shown).filter((action) => !steer || action !== "edit") : [];
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { className: "dsh-toc-actions", role: "group", "aria-label": t.turn(turn.turn), children: actions.map((action) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(TurnActionButton, { action, turn }, action)) });
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { className: "dsh-toc-actions", role: "group", "aria-label": t.turn(turn.turn), children: actions.map((action) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(TurnActionButton, { action, turn }, action)) });
 }
-var import_react17, import_jsx_runtime24, ROW_HEIGHT, TOOLTIP_LENGTH, Row;
+var import_react19, import_jsx_runtime25, ROW_HEIGHT, TOOLTIP_LENGTH, Row;
 var init_Row = __esm({
   "client/outline/Row.tsx"() {
     "use strict";
-    import_react17 = require("react");
+    import_react19 = require("react");
     init_locale();
     init_store();
     init_timeline();
@@ -2736,19 +2893,19 @@ var init_Row = __esm({
     init_jump();
     init_messages3();
     init_search();
-    import_jsx_runtime24 = require("react/jsx-runtime");
+    import_jsx_runtime25 = require("react/jsx-runtime");
     ROW_HEIGHT = 52;
     TOOLTIP_LENGTH = 600;
-    Row = (0, import_react17.memo)(function Row2({ entry, terms, index, total, current, pointed, selected, onSelect }) {
+    Row = (0, import_react19.memo)(function Row2({ entry, terms, index, total, current, pointed, selected, onSelect }) {
       const t = useMessages(messages4);
-      const [hovered, setHovered] = (0, import_react17.useState)(false);
+      const [hovered, setHovered] = (0, import_react19.useState)(false);
       const loading = useSelection(jump, (pending) => pending?.entry.id === entry.id && !pending.failed);
       const { turn, time, changed } = entry.turn;
       const pieces = excerpt(entry, terms);
       const when = t.time(time);
       const select = () => onSelect({ terms, index });
       const facts = [when, entry.steer && t.steer, changed > 0 && t.files(changed)].filter(Boolean);
-      return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(
+      return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(
         "li",
         {
           className: "dsh-toc-row",
@@ -2762,7 +2919,7 @@ var init_Row = __esm({
           onPointerDown: select,
           onFocus: select,
           children: [
-            /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(
+            /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(
               "button",
               {
                 type: "button",
@@ -2772,21 +2929,21 @@ var init_Row = __esm({
                 "aria-current": current ? "location" : void 0,
                 onClick: () => jumpTo(entry),
                 children: [
-                  /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dsh-toc-text", title: entry.text.slice(0, TOOLTIP_LENGTH), children: pieces.map((piece, position) => position % 2 ? /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("mark", { children: piece }, position) : piece) }),
-                  /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("span", { className: "dsh-toc-facts", children: [
-                    loading && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Icon, { name: "busy" }),
-                    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("span", { className: "dsh-toc-turn", children: [
+                  /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dsh-toc-text", title: entry.text.slice(0, TOOLTIP_LENGTH), children: pieces.map((piece, position) => position % 2 ? /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("mark", { children: piece }, position) : piece) }),
+                  /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("span", { className: "dsh-toc-facts", children: [
+                    loading && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Icon, { name: "busy" }),
+                    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("span", { className: "dsh-toc-turn", children: [
                       "#",
                       turn
                     ] }),
-                    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("time", { children: when }),
-                    entry.steer && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dsh-toc-badge", children: t.steer }),
-                    changed > 0 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dsh-toc-files", children: t.files(changed) })
+                    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("time", { children: when }),
+                    entry.steer && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dsh-toc-badge", children: t.steer }),
+                    changed > 0 && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dsh-toc-files", children: t.files(changed) })
                   ] })
                 ]
               }
             ),
-            (hovered || selected) && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Actions, { entry })
+            (hovered || selected) && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Actions, { entry })
           ]
         }
       );
@@ -2796,10 +2953,10 @@ var init_Row = __esm({
 
 // client/outline/use-windowed.ts
 function useWindowed({ count: count2, itemHeight, maxHeight, follow }) {
-  const ref = (0, import_react18.useRef)(null);
-  const [firstInView, setFirstInView] = (0, import_react18.useState)(0);
-  const onScroll = (0, import_react18.useCallback)(() => setFirstInView(Math.floor((ref.current?.scrollTop ?? 0) / itemHeight)), [itemHeight]);
-  const reveal = (0, import_react18.useCallback)(
+  const ref = (0, import_react20.useRef)(null);
+  const [firstInView, setFirstInView] = (0, import_react20.useState)(0);
+  const onScroll = (0, import_react20.useCallback)(() => setFirstInView(Math.floor((ref.current?.scrollTop ?? 0) / itemHeight)), [itemHeight]);
+  const reveal = (0, import_react20.useCallback)(
     (index, margin = 0) => {
       const list = ref.current;
       if (!list) return;
@@ -2810,7 +2967,7 @@ function useWindowed({ count: count2, itemHeight, maxHeight, follow }) {
     },
     [itemHeight, onScroll]
   );
-  (0, import_react18.useLayoutEffect)(() => {
+  (0, import_react20.useLayoutEffect)(() => {
     if (follow >= 0 && !ref.current?.matches(':hover, :has(:focus-visible, [aria-expanded="true"])')) reveal(follow, 1 / 4);
   }, [follow, maxHeight, reveal]);
   const inView = Math.ceil(maxHeight / itemHeight) + 1;
@@ -2818,11 +2975,11 @@ function useWindowed({ count: count2, itemHeight, maxHeight, follow }) {
   const end = Math.min(count2, firstInView + inView + OVERSCAN);
   return { ref, onScroll, reveal, start, end };
 }
-var import_react18, OVERSCAN;
+var import_react20, OVERSCAN;
 var init_use_windowed = __esm({
   "client/outline/use-windowed.ts"() {
     "use strict";
-    import_react18 = require("react");
+    import_react20 = require("react");
     OVERSCAN = 2;
   }
 });
@@ -2833,16 +2990,16 @@ function focusSelectedRow(within) {
 }
 function Rows({ entries, terms, currentId, pointedId, maxHeight, onLeave }) {
   const t = useMessages(messages4);
-  const [selection, setSelection] = (0, import_react19.useState)();
+  const [selection, setSelection] = (0, import_react21.useState)();
   const indexOf = (id) => id === void 0 ? -1 : entries.findIndex((entry) => entry.id === id);
   const follow = terms.length === 0 ? indexOf(currentId) : -1;
   const selected = selection?.terms === terms ? selection.index : Math.max(0, follow);
   const pointed = indexOf(pointedId);
   const { ref, onScroll, reveal, start, end } = useWindowed({ count: entries.length, itemHeight: ROW_HEIGHT, maxHeight, follow });
-  (0, import_react19.useLayoutEffect)(() => {
+  (0, import_react21.useLayoutEffect)(() => {
     if (terms.length > 0) reveal(0);
   }, [terms, reveal]);
-  (0, import_react19.useLayoutEffect)(() => {
+  (0, import_react21.useLayoutEffect)(() => {
     if (pointed >= 0) reveal(pointed);
   }, [pointed, reveal]);
   function onKeyDown(event) {
@@ -2864,9 +3021,9 @@ function Rows({ entries, terms, currentId, pointedId, maxHeight, onLeave }) {
   }
   const inView = Array.from({ length: end - start }, (_, offset) => start + offset);
   const rendered = [.../* @__PURE__ */ new Set([...inView, selected])].sort((a, b) => a - b);
-  return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { ref, className: "dsh-toc-rows", onScroll, onKeyDown, children: /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("ol", { "aria-label": t.prompts, style: { height: entries.length * ROW_HEIGHT }, children: rendered.map((index) => {
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { ref, className: "dsh-toc-rows", onScroll, onKeyDown, children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("ol", { "aria-label": t.prompts, style: { height: entries.length * ROW_HEIGHT }, children: rendered.map((index) => {
     const entry = entries[index];
-    return entry && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
+    return entry && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
       Row,
       {
         entry,
@@ -2882,17 +3039,17 @@ function Rows({ entries, terms, currentId, pointedId, maxHeight, onLeave }) {
     );
   }) }) });
 }
-var import_react19, import_react_dom4, import_jsx_runtime25;
+var import_react21, import_react_dom4, import_jsx_runtime26;
 var init_Rows = __esm({
   "client/outline/Rows.tsx"() {
     "use strict";
-    import_react19 = require("react");
+    import_react21 = require("react");
     import_react_dom4 = require("react-dom");
     init_locale();
     init_messages3();
     init_Row();
     init_use_windowed();
-    import_jsx_runtime25 = require("react/jsx-runtime");
+    import_jsx_runtime26 = require("react/jsx-runtime");
   }
 });
 
@@ -2902,23 +3059,23 @@ function News() {
   const describe = useProblemText();
   const problem = useStore(timelineProblem);
   const pending = useStore(jump);
-  if (problem) return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Note, { tone: "warning", children: describe(problem) });
-  if (pending?.failed) return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Note, { tone: "error", children: t.notFound(pending.entry.turn.turn) });
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dsh-toc-spoken", role: "status", children: pending && t.loading });
+  if (problem) return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Note, { tone: "warning", children: describe(problem) });
+  if (pending?.failed) return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Note, { tone: "error", children: t.notFound(pending.entry.turn.turn) });
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dsh-toc-spoken", role: "status", children: pending && t.loading });
 }
 function Card({ entries, query, width, onClose, ...rows }) {
   const t = useMessages(messages4);
-  const card = (0, import_react20.useRef)(null);
-  const field = (0, import_react20.useRef)(null);
+  const card = (0, import_react22.useRef)(null);
+  const field = (0, import_react22.useRef)(null);
   const sought = useStore(query);
-  const [typed, setTyped] = (0, import_react20.useState)(sought);
+  const [typed, setTyped] = (0, import_react22.useState)(sought);
   const loaded = useSelection(timeline, (shown) => shown !== void 0);
-  const terms = (0, import_react20.useMemo)(() => termsOf(sought), [sought]);
-  const matches = (0, import_react20.useMemo)(() => search(entries, terms), [entries, terms]);
+  const terms = (0, import_react22.useMemo)(() => termsOf(sought), [sought]);
+  const matches = (0, import_react22.useMemo)(() => search(entries, terms), [entries, terms]);
   const tally = terms.length > 0 ? t.matches(matches.length, entries.length) : t.total(entries.length);
   const focusField = () => field.current?.focus();
   const isSummoned = useStore(summoned);
-  (0, import_react20.useEffect)(() => {
+  (0, import_react22.useEffect)(() => {
     if (!isSummoned) return;
     summoned.set(false);
     field.current?.focus();
@@ -2946,10 +3103,10 @@ function Card({ entries, query, width, onClose, ...rows }) {
     event.preventDefault();
     event.stopPropagation();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { ref: card, className: "dsh-toc-card", style: { width }, onKeyDown, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("label", { className: "dsh-toc-search", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Icon, { name: "search" }),
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { ref: card, className: "dsh-toc-card", style: { width }, onKeyDown, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("label", { className: "dsh-toc-search", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Icon, { name: "search" }),
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
         "input",
         {
           ref: field,
@@ -2966,17 +3123,17 @@ function Card({ entries, query, width, onClose, ...rows }) {
           onCompositionEnd: ({ currentTarget }) => query.set(currentTarget.value)
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { role: "status", children: loaded && tally })
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { role: "status", children: loaded && tally })
     ] }),
-    matches.length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Rows, { entries: matches, terms, onLeave: focusField, ...rows }) : loaded && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("p", { className: "dsh-toc-empty", children: entries.length > 0 ? t.noMatch : t.empty }),
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(News, {})
+    matches.length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Rows, { entries: matches, terms, onLeave: focusField, ...rows }) : loaded && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("p", { className: "dsh-toc-empty", children: entries.length > 0 ? t.noMatch : t.empty }),
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(News, {})
   ] });
 }
-var import_react20, import_jsx_runtime26;
+var import_react22, import_jsx_runtime27;
 var init_Card = __esm({
   "client/outline/Card.tsx"() {
     "use strict";
-    import_react20 = require("react");
+    import_react22 = require("react");
     init_problems();
     init_locale();
     init_keys();
@@ -2989,7 +3146,7 @@ var init_Card = __esm({
     init_pin();
     init_Rows();
     init_search();
-    import_jsx_runtime26 = require("react/jsx-runtime");
+    import_jsx_runtime27 = require("react/jsx-runtime");
   }
 });
 
@@ -3070,7 +3227,7 @@ function Ticks({ entries, current, maxHeight, onPoint }) {
   const pending = useStore(jump);
   return (
     // The keyboard and screen readers have the rows instead.
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { ref, className: "dsh-toc-ticks", "aria-hidden": true, tabIndex: -1, onScroll, onPointerLeave: () => onPoint(void 0), children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { style: { height: entries.length * TICK_HEIGHT }, children: entries.slice(start, end).map((entry, offset) => /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("div", { ref, className: "dsh-toc-ticks", "aria-hidden": true, tabIndex: -1, onScroll, onPointerLeave: () => onPoint(void 0), children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("div", { style: { height: entries.length * TICK_HEIGHT }, children: entries.slice(start, end).map((entry, offset) => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
       "div",
       {
         className: "dsh-toc-tick",
@@ -3086,27 +3243,27 @@ function Ticks({ entries, current, maxHeight, onPoint }) {
     )) }) })
   );
 }
-var import_jsx_runtime27, TICK_HEIGHT;
+var import_jsx_runtime28, TICK_HEIGHT;
 var init_Ticks = __esm({
   "client/outline/Ticks.tsx"() {
     "use strict";
     init_store();
     init_jump();
     init_use_windowed();
-    import_jsx_runtime27 = require("react/jsx-runtime");
+    import_jsx_runtime28 = require("react/jsx-runtime");
     TICK_HEIGHT = 10;
   }
 });
 
 // client/outline/use-attention.ts
 function useAttention() {
-  const ref = (0, import_react21.useRef)(null);
-  const [pointerInside, setPointerInside] = (0, import_react21.useState)(false);
-  const [attended, setAttended] = (0, import_react21.useState)(false);
-  const [focused, setFocused] = (0, import_react21.useState)(false);
+  const ref = (0, import_react23.useRef)(null);
+  const [pointerInside, setPointerInside] = (0, import_react23.useState)(false);
+  const [attended, setAttended] = (0, import_react23.useState)(false);
+  const [focused, setFocused] = (0, import_react23.useState)(false);
   const armed = useSelection(armedAnchor, (anchor) => Boolean(anchor && ref.current?.contains(anchor)));
   const busy = pointerInside || focused || armed;
-  (0, import_react21.useEffect)(() => {
+  (0, import_react23.useEffect)(() => {
     const timer = setTimeout(() => setAttended(busy), busy ? OPEN_DELAY_MS : CLOSE_DELAY_MS);
     return () => clearTimeout(timer);
   }, [busy]);
@@ -3127,11 +3284,11 @@ function useAttention() {
     }
   };
 }
-var import_react21, OPEN_DELAY_MS, CLOSE_DELAY_MS;
+var import_react23, OPEN_DELAY_MS, CLOSE_DELAY_MS;
 var init_use_attention = __esm({
   "client/outline/use-attention.ts"() {
     "use strict";
-    import_react21 = require("react");
+    import_react23 = require("react");
     init_store();
     init_turn_actions();
     OPEN_DELAY_MS = 120;
@@ -3143,24 +3300,24 @@ var init_use_attention = __esm({
 function SessionRail({ box, dock }) {
   const t = useMessages(messages4);
   const turns = useSelection(timeline, (shown) => shown?.turns);
-  const outline = (0, import_react22.useMemo)(() => new Outline(turns ?? []), [turns]);
+  const outline = (0, import_react24.useMemo)(() => new Outline(turns ?? []), [turns]);
   const current = useSelection(reading, (place3) => outline.entryAt(place3));
-  const [pointedId, setPointedId] = (0, import_react22.useState)();
-  const [query] = (0, import_react22.useState)(() => new Store(""));
+  const [pointedId, setPointedId] = (0, import_react24.useState)();
+  const [query] = (0, import_react24.useState)(() => new Store(""));
   const { attended, dismiss, rootProps } = useAttention();
   const expanded = useStore(pinned) || attended;
   const { cardWidth, ...style } = placeRail(box, dock);
-  (0, import_react22.useEffect)(() => cancelJump, []);
+  (0, import_react24.useEffect)(() => cancelJump, []);
   function close() {
     leaveOutline();
     dismiss();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("nav", { className: "dsh-toc-root", style, "aria-label": t.title, "data-docked": dock > 0, ...rootProps, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dsh-toc-strip", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(PinButton, { place: "rail" }),
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Ticks, { entries: outline.entries, current, maxHeight: style.height, onPoint: setPointedId })
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("nav", { className: "dsh-toc-root", style, "aria-label": t.title, "data-docked": dock > 0, ...rootProps, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dsh-toc-strip", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(PinButton, { place: "rail" }),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Ticks, { entries: outline.entries, current, maxHeight: style.height, onPoint: setPointedId })
     ] }),
-    expanded && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+    expanded && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
       Card,
       {
         entries: outline.entries,
@@ -3179,15 +3336,15 @@ function Rail() {
   const sessionId = useStore(currentSession);
   const inChat = box !== void 0;
   const dock = useStore(pinned) && inChat ? dockWidth(box) : 0;
-  (0, import_react22.useLayoutEffect)(() => dock ? reserveRightEdge(dock) : void 0, [dock]);
-  (0, import_react22.useEffect)(() => inChat ? listenForShortcut() : void 0, [inChat]);
-  return box && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(SessionRail, { box, dock }, sessionId);
+  (0, import_react24.useLayoutEffect)(() => dock ? reserveRightEdge(dock) : void 0, [dock]);
+  (0, import_react24.useEffect)(() => inChat ? listenForShortcut() : void 0, [inChat]);
+  return box && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(SessionRail, { box, dock }, sessionId);
 }
-var import_react22, import_jsx_runtime28;
+var import_react24, import_jsx_runtime29;
 var init_Rail = __esm({
   "client/outline/Rail.tsx"() {
     "use strict";
-    import_react22 = require("react");
+    import_react24 = require("react");
     init_column();
     init_locale();
     init_sessions();
@@ -3202,7 +3359,7 @@ var init_Rail = __esm({
     init_placement();
     init_Ticks();
     init_use_attention();
-    import_jsx_runtime28 = require("react/jsx-runtime");
+    import_jsx_runtime29 = require("react/jsx-runtime");
   }
 });
 
@@ -3270,8 +3427,8 @@ function Switch({ setting, id }) {
   const describe = useProblemText();
   const { on, readProblem, writeProblem } = useStore(setting.state);
   const problem = readProblem ?? writeProblem;
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(import_jsx_runtime29.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(import_jsx_runtime30.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
       "button",
       {
         type: "button",
@@ -3283,41 +3440,41 @@ function Switch({ setting, id }) {
         onClick: () => void setting.change(!on)
       }
     ),
-    problem && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("p", { role: "alert", children: describe(problem) })
+    problem && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("p", { role: "alert", children: describe(problem) })
   ] });
 }
 function SettingRow({ title, hint, setting }) {
-  const id = (0, import_react23.useId)();
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dsh-toc-setting", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("div", { id: `${id}title`, children: title }),
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("p", { id: `${id}hint`, children: hint }),
-    setting && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Switch, { setting, id })
+  const id = (0, import_react25.useId)();
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dsh-toc-setting", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("div", { id: `${id}title`, children: title }),
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("p", { id: `${id}hint`, children: hint }),
+    setting && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Switch, { setting, id })
   ] });
 }
 function OutlineSettingRow() {
   const t = useMessages(messages4);
-  (0, import_react23.useEffect)(() => void outlineSetting.refresh(), []);
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(SettingRow, { title: t.title, hint: t.outlineHint, setting: outlineSetting });
+  (0, import_react25.useEffect)(() => void outlineSetting.refresh(), []);
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(SettingRow, { title: t.title, hint: t.outlineHint, setting: outlineSetting });
 }
 function GitSettingRow() {
   const t = useMessages(messages4);
   const sessionId = useStore(currentSession);
-  const setting = (0, import_react23.useMemo)(() => sessionId === void 0 ? void 0 : gitSettingOf(sessionId), [sessionId]);
-  (0, import_react23.useEffect)(() => setting?.follow(), [setting]);
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(SettingRow, { title: t.gitTitle, hint: setting ? t.gitHint : t.gitNeedsSession, setting });
+  const setting = (0, import_react25.useMemo)(() => sessionId === void 0 ? void 0 : gitSettingOf(sessionId), [sessionId]);
+  (0, import_react25.useEffect)(() => setting?.follow(), [setting]);
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(SettingRow, { title: t.gitTitle, hint: setting ? t.gitHint : t.gitNeedsSession, setting });
 }
-var import_react23, import_jsx_runtime29;
+var import_react25, import_jsx_runtime30;
 var init_SettingRows = __esm({
   "client/outline/SettingRows.tsx"() {
     "use strict";
-    import_react23 = require("react");
+    import_react25 = require("react");
     init_problems();
     init_locale();
     init_sessions();
     init_store();
     init_messages3();
     init_setting();
-    import_jsx_runtime29 = require("react/jsx-runtime");
+    import_jsx_runtime30 = require("react/jsx-runtime");
   }
 });
 
@@ -3328,25 +3485,25 @@ __export(outline_exports, {
 });
 function RailIfOn() {
   const isOn2 = useIsOn();
-  (0, import_react24.useEffect)(() => isOn2 ? watchColumn() : void 0, [isOn2]);
-  return isOn2 && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Rail, {});
+  (0, import_react26.useEffect)(() => isOn2 ? watchColumn() : void 0, [isOn2]);
+  return isOn2 && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Rail, {});
 }
 function HeaderButton() {
   const inChat = useSelection(column, (box) => box !== void 0);
-  return useIsOn() && inChat && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(PinButton, { place: "header" });
+  return useIsOn() && inChat && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(PinButton, { place: "header" });
 }
-var import_react24, import_jsx_runtime30, useIsOn, mount4;
+var import_react26, import_jsx_runtime31, useIsOn, mount4;
 var init_outline = __esm({
   "client/outline/index.tsx"() {
     "use strict";
-    import_react24 = require("react");
+    import_react26 = require("react");
     init_column();
     init_store();
     init_PinButton();
     init_Rail();
     init_setting();
     init_SettingRows();
-    import_jsx_runtime30 = require("react/jsx-runtime");
+    import_jsx_runtime31 = require("react/jsx-runtime");
     useIsOn = () => useSelection(outlineSetting.state, ({ on }) => on === true);
     mount4 = (scope) => {
       scope.onUnmount(outlineSetting.follow());

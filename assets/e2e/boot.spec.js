@@ -1,4 +1,5 @@
 import { expect, test } from './support/fixtures.js'
+import { listenersOn } from './support/listeners.js'
 import { button, rollBack } from './support/rewind.js'
 
 const CLIENT = '**/plugins/conversation-rollback/client.js*'
@@ -31,13 +32,6 @@ function instrument() {
 
 const styleIds = (page) => page.locator('style[data-plugin="conversation-rollback"]').evaluateAll((tags) => tags.map((tag) => tag.dataset.pluginCss).sort())
 
-async function windowListeners(page) {
-  const chromium = await page.context().newCDPSession(page)
-  const { result } = await chromium.send('Runtime.evaluate', { expression: 'window' })
-  const { listeners } = await chromium.send('DOMDebugger.getEventListeners', { objectId: result.objectId })
-  return listeners.map(({ type }) => type).sort()
-}
-
 test('ten hot reloads leave one copy of each style, button, listener and socket', async ({ context, openTab }) => {
   await context.addInitScript(instrument)
   const sockets = []
@@ -49,7 +43,7 @@ test('ten hot reloads leave one copy of each style, button, listener and socket'
     styles: await styleIds(app.page),
     seats: await app.page.locator('.dsh-rb-seat').count(),
     buttons: await app.page.getByRole('button').count(),
-    listeners: await windowListeners(app.page),
+    listeners: await listenersOn(app.page, 'window'),
     sockets: sockets.filter((socket) => !socket.isClosed()).length,
   })
   const before = await census()

@@ -83,3 +83,25 @@ test('text being edited goes to the composer when another tab takes its prompt a
   await app.expectPrompts('one')
   await expect(app.composer).toHaveValue('do not lose me')
 })
+
+test('the editor opens with the end of a long prompt in sight, where the caret is', async ({ app }) => {
+  await app.say(`long${'\nand on'.repeat(40)}`)
+  await button(app.prompt(1), 'Edit').click()
+  const field = app.editor.locator('.dsh-rb-field')
+  await expect(field).toBeVisible()
+  await expect.poll(() => field.evaluate((box) => box.scrollTop > 0 && box.scrollHeight - box.scrollTop - box.clientHeight < 2)).toBe(true)
+})
+
+test('an edit that a queued message stands in the way of says so, and Esc still cancels', async ({ app, workspace }) => {
+  await app.send('hold: queue-left-over')
+  await expect.poll(() => workspace.requests()).toHaveLength(1)
+  await app.send('left in the queue')
+  await expect(app.composer).toHaveValue('')
+  await expect(app.page.getByText('left in the queue')).toBeVisible()
+  await app.page.getByRole('button', { name: /^Stop/ }).click()
+  await startEdit(app, 1, 'better')
+  await button(app.editor, 'Save and resend').click()
+  await expect(app.editor.getByRole('alert')).toContainText('Send or remove queued messages')
+  await app.page.keyboard.press('Escape')
+  await expect(app.editor).toBeHidden()
+})

@@ -1,6 +1,7 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from './support/fixtures.js'
+import { listenersOn } from './support/listeners.js'
 import { repository } from './support/processes.js'
 import { numbered, openSettings, PIN_KEY, Rail, SHORTCUT } from './support/rail.js'
 import { rollBack } from './support/rewind.js'
@@ -41,12 +42,6 @@ test('the rail works when the rollback actions cannot mount', async ({ context, 
   await expect(rail.row('prompt 2.').getByRole('button')).toHaveCount(1)
 })
 
-async function listenersOn(chromium, expression) {
-  const { result } = await chromium.send('Runtime.evaluate', { expression })
-  const { listeners } = await chromium.send('DOMDebugger.getEventListeners', { objectId: result.objectId })
-  return listeners.map(({ type }) => type).sort()
-}
-
 test('ten edits of the source reload the rail, and leave one copy of everything', async ({ scratch, dsh, openTab, workspace }) => {
   const copy = join(scratch, 'checkout')
   for (const path of ['go.mod', 'go.sum', 'assets']) {
@@ -60,14 +55,13 @@ test('ten edits of the source reload the rail, and leave one copy of everything'
     const app = await openTab(workspace.sessionId, proxy)
     const { page } = app
     const rail = await new Rail(app).open()
-    const chromium = await page.context().newCDPSession(page)
     const census = async () => ({
       styles: await page.locator('style[data-plugin="conversation-rollback"]').count(),
       rails: await rail.root.count(),
       pins: await rail.pins.count(),
       buttons: await page.getByRole('button').count(),
-      onWindow: await listenersOn(chromium, 'window'),
-      onScroller: await listenersOn(chromium, 'document.querySelector("[data-conversation-scroll]")'),
+      onWindow: await listenersOn(page, 'window'),
+      onScroller: await listenersOn(page, 'document.querySelector("[data-conversation-scroll]")'),
       loadedAt: await page.evaluate(() => performance.timeOrigin),
     })
     const before = await census()

@@ -52,6 +52,7 @@ test('the setting hides the rail and its buttons in every tab, and follows the f
   settings.write(broken)
   await expectShown(true)
   await expect(problemIn(page)).toContainText(/The settings file cannot be read.*settings\.yaml/)
+  await expect(problemIn(page)).not.toContainText('cannot read the settings')
   await expect(toggle).toBeDisabled()
   expect(settings.read()).toBe(broken)
 

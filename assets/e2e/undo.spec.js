@@ -13,6 +13,36 @@ test('Undo brings back the conversation, the files and the composer, and can be 
   await button(app.dock, 'Redo').click()
   await app.expectPrompts('one')
   expect(contents(workspace)).toEqual(AFTER_ONE)
+  await expect(app.dock).toContainText('Redone')
+
+  await button(app.dock, 'Undo').click()
+  await app.expectPrompts('one', 'two', 'three')
+  await expect(button(app.dock, 'Redo')).toBeVisible()
+})
+
+test('an undo after a reload takes the withdrawn prompt out of the composer', async ({ app }) => {
+  await app.say('one', 'two')
+  await app.composer.fill('half typed')
+  await withdraw(app, 2)
+  await expect(app.composer).toHaveValue('two\n\nhalf typed')
+  await app.page.reload()
+  await button(app.dock, 'Undo').click()
+  await app.expectPrompts('one', 'two')
+  await expect(app.composer).toHaveValue('half typed')
+})
+
+test('the original leads back to the Undo of a withdrawn first turn, which the sidebar hides', async ({ app, workspace }) => {
+  await app.say(...THREE_TURNS)
+  await withdraw(app, 1)
+  await app.page.getByRole('treeitem', { name: /^one/ }).first().click()
+  await app.expectPrompts('one', 'two', 'three')
+  await app.page.reload()
+  await button(app.dock, 'Go to the new session').click()
+  await expect(app.composer).toHaveValue(THREE_TURNS[0])
+  await button(app.dock, 'Undo').click()
+  await app.expectPrompts('one', 'two', 'three')
+  expect(contents(workspace)).toEqual(AFTER_THREE)
+  await expect(app.dock).toHaveText([/Undone/])
 })
 
 test('an undo that would replace newer work shows it first', async ({ app, workspace }) => {
@@ -58,6 +88,19 @@ test('the pager goes through the versions of a prompt', async ({ app, workspace 
   await expect(pager).toBeInViewport()
   expect(await historySent(app, workspace)).toEqual(['one', 'first try', 'sequel', 'next'])
   await expect.poll(() => workspace.sidebar()).toHaveLength(1)
+})
+
+test('the pager keeps the keyboard’s focus from one version to the next', async ({ app }) => {
+  await app.say('first try')
+  await edit(app, 1, 'second try')
+  await edit(app, 1, 'third try')
+  const previous = button(app.prompt(1), 'Previous version')
+  await expect(previous).toBeEnabled()
+  await previous.press('Enter')
+  await app.expectPrompts('second try')
+  await expect(previous).toBeFocused()
+  await app.page.keyboard.press('Enter')
+  await app.expectPrompts('first try')
 })
 
 test('turns that were rolled past come back, with their files if asked', async ({ app, workspace }) => {

@@ -23,6 +23,15 @@ test('a withdrawal restores the files, returns the prompt above the draft, and k
   expect(await historySent(app, workspace)).toEqual(['one', 'next'])
 })
 
+test('another tab stays on the original, and lists the new session by its title', async ({ app, openTab }) => {
+  await app.say('seen from two tabs', 'two')
+  const other = await openTab()
+  await expect(button(other.prompt(2), 'Withdraw')).toBeEnabled()
+  await withdraw(app, 2)
+  await expect(other.page.getByRole('treeitem', { name: /seen from two tabs/ })).toHaveCount(2)
+  await other.expectPrompts('seen from two tabs', 'two')
+})
+
 test('the first turn can be withdrawn, and its image returns to the composer', async ({ app, workspace }) => {
   await pasteImage(app)
   await app.say(THREE_TURNS[0])

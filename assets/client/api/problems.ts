@@ -6,7 +6,7 @@ const en = {
   'invalid-args': 'The request was refused.',
   'session-not-found': 'DSH no longer has this session.',
   'agent-running': 'The agent is running. Stop it or wait for it first.',
-  'agent-busy': 'Another rewind or a message is under way in this session. Try again in a moment.',
+  'agent-busy': 'A message is queued or on its way in this session, or another rewind is. Send or remove queued messages, then try again.',
   'turn-open': 'The last turn has not ended. Send another message to go on.',
   'subagent-session': "A subagent's session cannot be rewound. Rewind the session that started it.",
   'turn-unavailable': 'That point is not in a completed turn.',
@@ -38,7 +38,7 @@ const zh: typeof en = {
   'invalid-args': '请求被拒绝。',
   'session-not-found': 'DSH 中已没有这个会话。',
   'agent-running': '智能体正在运行，请先停止或等待其完成。',
-  'agent-busy': '此会话正在处理另一次回退或一条消息，请稍后再试。',
+  'agent-busy': '此会话有排队或发送中的消息，或正在进行另一次回退。请先发送或删除排队的消息，然后重试。',
   'turn-open': '最后一轮尚未结束，再发送一条消息即可继续。',
   'subagent-session': '子智能体的会话无法回退，请在发起它的会话中操作。',
   'turn-unavailable': '该位置不在已完成的轮次中。',
@@ -76,6 +76,9 @@ const WITH_CAUSE = new Set([
   'internal',
 ])
 
+/** How the proxy's message begins where our own sentence has said the same. */
+const RESTATEMENT = /^cannot (read|write) the settings: /
+
 /** Puts a problem, or a bare code, into words. Keep the problem in state, not the words: the language can change. */
 export function useProblemText(): (problem: Problem | string) => string {
   const texts: Partial<Record<string, string>> = useMessages({ en, zh })
@@ -83,6 +86,6 @@ export function useProblemText(): (problem: Problem | string) => string {
     const { code, message } = typeof problem === 'string' ? { code: problem, message: '' } : problem
     const text = texts[code]
     if (text === undefined) return message || code
-    return message && WITH_CAUSE.has(code) ? `${text} (${message})` : text
+    return message && WITH_CAUSE.has(code) ? `${text} (${message.replace(RESTATEMENT, '')})` : text
   }
 }

@@ -8,7 +8,7 @@ import { useLineCounts } from './use-line-counts'
 
 const PAGE_SIZE = 100
 /** A longer list gets a filter, and its diffs start closed. */
-const SHORT_LIST = 8
+export const SHORT_LIST = 8
 
 interface Props<File> {
   files: File[]

@@ -23,7 +23,7 @@ interface Session extends Observable<{ hasMore: boolean; loadingOlder: boolean }
 }
 
 interface Sessions {
-  list: Observable<{ byId: Partial<Record<string, { running: boolean }>> }>
+  list: Observable<{ byId: Partial<Record<string, { running: boolean; title?: string }>> }>
   refresh(): Promise<void>
   /** Up to 0.1.5. */
   open?(id: string): void

@@ -58,6 +58,16 @@ export async function awaitListed(id: string): Promise<void> {
   if (!(await waitFor(isListed, OPEN_TIMEOUT_MS))) throw new Error(`DSH does not list session ${id}`)
 }
 
+const askedForTitle = new Set<string>()
+
+/** DSH tells a tab of a session that was forked elsewhere, but not of its title, so the sidebar would show its folder. */
+export async function fetchMissingTitle(id: string): Promise<void> {
+  const sessions = service('sessions')
+  if (askedForTitle.has(id) || sessions.list.getSnapshot().byId[id]?.title !== undefined) return
+  askedForTitle.add(id)
+  await sessions.refresh()
+}
+
 /** Shows a listed session, and resolves once its composer is mounted. */
 export async function openSession(id: string): Promise<void> {
   const workspace = optionalService('uiWorkspace')

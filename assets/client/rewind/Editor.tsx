@@ -34,6 +34,8 @@ export function Editor({ row, sessionId, turn, prompt, edit }: Props) {
     edit.summoned.set(false)
     field.current.focus({ preventScroll: true })
     field.current.selectionStart = field.current.value.length
+    // The caret is at the end, which a long prompt has out of sight.
+    field.current.parentElement?.scrollTo({ top: field.current.offsetHeight })
     scrollClearOfComposer(cover)
   }, [edit, summoned, cover])
 
@@ -56,7 +58,7 @@ export function Editor({ row, sessionId, turn, prompt, edit }: Props) {
   }
 
   return createPortal(
-    <div className="dsh-rb-editor" onKeyDown={onKeyDown}>
+    <div className="dsh-rb-editor" tabIndex={-1} onKeyDown={onKeyDown}>
       {/* The wrapper repeats the text unseen, which makes the field grow with it. */}
       <div className="dsh-rb-field" data-text={text}>
         <textarea ref={field} rows={1} aria-label={t.editLabel} value={text} readOnly={sending} onChange={({ target }) => edit.text.set(target.value)} />

@@ -1,9 +1,11 @@
 import { Changes } from '../files/Changes'
+import { SHORT_LIST } from '../files/FileList'
 import { useMessages } from '../host/locale'
-import { useStore } from '../lib/store'
+import { useSelection, useStore } from '../lib/store'
 import { Popover } from '../ui/Popover'
 import { messages } from './messages'
 import { confirmPanel, dismissPanel, panel } from './panels'
+import type { Review } from './review'
 import { ReviewForm } from './ReviewForm'
 import type { Rewind } from './rewind'
 
@@ -20,15 +22,20 @@ function titleOf(rewind: Rewind, { title }: typeof messages.en): string {
   }
 }
 
-export function Panel() {
+function ReviewPanel({ review, anchor }: { review: Review; anchor: HTMLElement }) {
   const t = useMessages(messages)
+  const tall = useSelection(review.state, ({ plan }) => (plan?.files.length ?? 0) > SHORT_LIST)
+  const confirm = () => void confirmPanel(review)
+  return (
+    <Popover anchor={anchor} title={titleOf(review.rewind, t)} tall={tall} onConfirm={confirm} onDismiss={dismissPanel}>
+      <ReviewForm review={review} onConfirm={confirm} onCancel={dismissPanel} />
+    </Popover>
+  )
+}
+
+export function Panel() {
   const open = useStore(panel)
   if (!open) return null
   if ('changesOf' in open) return <Changes source={open.changesOf} opener={open.anchor} onClose={dismissPanel} />
-  const { review } = open
-  return (
-    <Popover anchor={open.anchor} title={titleOf(review.rewind, t)} onDismiss={dismissPanel}>
-      <ReviewForm review={review} onConfirm={() => void confirmPanel(review)} onCancel={dismissPanel} />
-    </Popover>
-  )
+  return <ReviewPanel {...open} />
 }

@@ -1,4 +1,4 @@
-import { useEffect } from 'react'
+import { useEffect, type MouseEvent } from 'react'
 import { useProblemText } from '../api/problems'
 import { useMessages } from '../host/locale'
 import { Button } from '../host/primitives'
@@ -40,6 +40,12 @@ export function ReviewForm({ review, ready = true, onConfirm, onCancel }: Props)
     return state.files && state.filesProblem && rewind.kind !== 'edit' ? t.confirmConversation(verb) : verb
   }
 
+  function confirm({ currentTarget }: MouseEvent): void {
+    // The button is about to be disabled, which would drop the focus. After a refusal the keys must still work.
+    currentTarget.closest<HTMLElement>('[tabindex="-1"]')?.focus({ preventScroll: true })
+    onConfirm()
+  }
+
   return (
     <>
       <div className="dsh-rb-body">
@@ -57,7 +63,7 @@ export function ReviewForm({ review, ready = true, onConfirm, onCancel }: Props)
         <Button variant="outline" size="sm" disabled={state.sending} onClick={onCancel}>
           {t.cancel}
         </Button>
-        <Button variant="primary" size="sm" disabled={!ready || blocked !== undefined || !canConfirm(state)} onClick={onConfirm}>
+        <Button variant="primary" size="sm" disabled={!ready || blocked !== undefined || !canConfirm(state)} onClick={confirm}>
           {state.sending && <Icon name="busy" />}
           {confirmLabel()}
         </Button>

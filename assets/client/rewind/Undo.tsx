@@ -11,10 +11,13 @@ import { messages } from './messages'
 import { lastOutcome } from './outcome'
 import { Pager } from './Pager'
 import { hurrying, press, undoNow } from './panels'
+import type { Rewind } from './rewind'
 
 const NEWS_MS = 10 * 60_000
 
 const dismissed = new Store<string | undefined>(undefined)
+
+const undoOf = ({ undoId, kind }: Operation, sessionId: string): Rewind => ({ kind: 'undo', sessionId, undoId, ofUndo: kind === 'undo' })
 
 /** An operation is news until the user goes on with another turn. An edit starts one itself. */
 function isNews({ time, kind }: Operation, { turns }: Timeline): boolean {
@@ -39,7 +42,8 @@ export function RewindNotice({ sessionId: dockedOn }: SlotProps) {
 
   const { undoId, kind } = operation
   const ours = outcome?.undoId === undoId ? outcome : undefined
-  const parts = [ours?.scope !== 'files' && t.done[kind], ours && ours.restored > 0 && t.doneFiles(ours.restored)]
+  const done = ours?.isRedo ? t.redone : t.done[kind]
+  const parts = [ours?.scope !== 'files' && done, ours && ours.restored > 0 && t.doneFiles(ours.restored)]
   return (
     <DockLine icon={busy ? 'busy' : 'check'} text={parts.filter(Boolean).join(' · ')} onDismiss={() => dismissed.set(undoId)}>
       {pager}
@@ -50,10 +54,10 @@ export function RewindNotice({ sessionId: dockedOn }: SlotProps) {
             size="sm"
             disabled={blocked !== undefined}
             onClick={({ currentTarget, detail }) => {
-              if (detail !== 2) undoNow({ kind: 'undo', sessionId, undoId }, currentTarget)
+              if (detail !== 2) undoNow(undoOf(operation, sessionId), currentTarget)
             }}
           >
-            {kind === 'undo' ? t.redo : t.undo}
+            {kind === 'undo' && !ours?.isRedo ? t.redo : t.undo}
           </Button>
         </span>
       </Tooltip>
@@ -66,6 +70,6 @@ export function UndoButton() {
   const t = useMessages(messages)
   const shown = useStore(timeline)
   if (!shown?.lastOperation) return null
-  const rewind = { kind: 'undo', sessionId: shown.sessionId, undoId: shown.lastOperation.undoId } as const
+  const rewind = undoOf(shown.lastOperation, shown.sessionId)
   return <ArmingButton icon="undo" label={t.undoLast} onPress={(button) => press(rewind, button)} />
 }

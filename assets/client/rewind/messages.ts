@@ -60,10 +60,13 @@ const en = {
     switch: 'Version switched',
     undo: 'Undone',
   } satisfies Record<OperationKind, string>,
+  redone: 'Redone',
   doneFiles: (n: number) => `${count(n, 'file')} restored`,
   undo: 'Undo',
   redo: 'Redo',
   undoLast: 'Undo the last rewind',
+  emptied: 'This conversation was withdrawn from its first turn',
+  openEmptied: 'Go to the new session',
 }
 
 const zh: typeof en = {
@@ -113,10 +116,13 @@ const zh: typeof en = {
   laterVersions: '之后的轮次保留在另一个版本中',
 
   done: { edit: '已编辑消息', rollback: '已回退', withdraw: '已撤回', switch: '已切换版本', undo: '已撤销' },
+  redone: '已重做',
   doneFiles: (n) => `已恢复 ${n} 个文件`,
   undo: '撤销',
   redo: '重做',
   undoLast: '撤销上一次回退操作',
+  emptied: '此对话已从第一轮起撤回',
+  openEmptied: '前往新会话',
 }
 
 export const messages = { en, zh }

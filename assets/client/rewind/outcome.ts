@@ -1,5 +1,5 @@
 import type { Outcome, Scope } from '../api/types'
-import { composerOf, focusComposer, type Draft } from '../host/composer'
+import { composerOf, focusComposer } from '../host/composer'
 import { reportFault } from '../host/fault-bar'
 import { loadPromptRow } from '../host/history'
 import { scrollToTop } from '../host/scroll'
@@ -9,19 +9,25 @@ import { waitFor } from '../lib/wait'
 import { draftOf, withoutDraft } from '../session/drafts'
 import { addToComposer, continueIn } from '../session/succession'
 import { openingPrompt, refreshTimeline, timeline } from '../session/timeline'
+import { rememberEmptied } from './emptied'
+import { keepReturned, takeReturned } from './returned'
 import type { Rewind } from './rewind'
 
 const TIMELINE_TIMEOUT_MS = 5000
 
 /** What this tab knows of its last operation beyond what the timeline says. */
-export const lastOutcome = new Store<{ undoId: string; restored: number; scope: Scope } | undefined>(undefined)
+export const lastOutcome = new Store<{ undoId: string; restored: number; scope: Scope; isRedo: boolean } | undefined>(undefined)
 
-/** The prompt that the last withdrawal put in the composer. */
-let returned: { sessionId: string; draft: Draft } | undefined
+/** To the proxy a redo is one more undo. */
+function isRedo(rewind: Rewind): boolean {
+  if (rewind.kind !== 'undo') return false
+  const last = lastOutcome.get()
+  return rewind.ofUndo && !(last?.undoId === rewind.undoId && last.isRedo)
+}
 
 /** Shows the result of a rewind that the proxy has carried out. */
 export async function applyOutcome(rewind: Rewind, scope: Scope, outcome: Outcome): Promise<void> {
-  lastOutcome.set({ undoId: outcome.undoId, restored: outcome.restored, scope })
+  lastOutcome.set({ undoId: outcome.undoId, restored: outcome.restored, scope, isRedo: isRedo(rewind) })
   if (outcome.sessionId === rewind.sessionId) {
     refreshTimeline()
     return
@@ -29,6 +35,7 @@ export async function applyOutcome(rewind: Rewind, scope: Scope, outcome: Outcom
   await continueIn(rewind.sessionId, outcome.sessionId)
   try {
     updateComposer(rewind, outcome)
+    if (rewind.kind === 'withdraw' && rewind.turn === 1) rememberEmptied(rewind.sessionId, outcome.sessionId)
   } catch (error) {
     reportFault('composer', error)
   }
@@ -48,10 +55,11 @@ function updateComposer(rewind: Rewind, { sessionId, draft = '', images }: Outco
   if (rewind.kind === 'edit' || rewind.kind === 'rollback') return
   const composer = composerOf(sessionId)
   // Left untouched, a withdrawn prompt belongs to the version that has just been left.
-  if (returned?.sessionId === rewind.sessionId) composer?.write(withoutDraft(composer.read(), returned.draft))
-  returned = undefined
+  const earlier = takeReturned(rewind.sessionId)
+  if (earlier) composer?.write(withoutDraft(composer.read(), earlier))
   if (draft === '' && !images?.length) return
-  returned = { sessionId, draft: draftOf(draft, images ?? []) }
-  addToComposer(composer, returned.draft)
+  const returned = draftOf(draft, images ?? [])
+  addToComposer(composer, returned)
+  keepReturned(sessionId, returned)
   if (currentSession.get() === sessionId) requestAnimationFrame(focusComposer)
 }

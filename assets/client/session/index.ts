@@ -1,7 +1,7 @@
 // What every other feature rests on: which session is on show, and its timeline.
 import { connectEvents, onEvent } from '../api/events'
 import type { Feature } from '../host/feature'
-import { currentSession, trackCurrentSession } from '../host/sessions'
+import { currentSession, fetchMissingTitle, trackCurrentSession } from '../host/sessions'
 import { continueIn } from './succession'
 import { followTimeline } from './timeline'
 
@@ -9,5 +9,10 @@ export const mount: Feature = (scope) => {
   trackCurrentSession(scope)
   scope.onUnmount(followTimeline())
   scope.onUnmount(onEvent('replaced', ({ from, to }) => void continueIn(from, to)))
+  scope.onUnmount(
+    onEvent('timeline', ({ sessionId }) => {
+      if (sessionId !== currentSession.get()) void fetchMissingTitle(sessionId)
+    }),
+  )
   scope.onUnmount(connectEvents(currentSession))
 }

@@ -1,36 +1,30 @@
-import { useEffect, useLayoutEffect, useRef, type ReactNode } from 'react'
+import { useEffect, useLayoutEffect, useRef, type KeyboardEvent as ReactKeyboardEvent, type ReactNode } from 'react'
 import { createPortal } from 'react-dom'
 import { isComposing } from '../lib/keys'
+import { place } from './popover-place'
 
-const GAP = 6
-const MARGIN = 12
-/** With this much room below its anchor, a popover opens downwards even if there is more above. */
-const AMPLE_HEIGHT = 460
-
-/** Never covers the anchor, which takes the second click. */
-function place(popover: HTMLElement, anchor: DOMRect): void {
-  const below = innerHeight - anchor.bottom - GAP - MARGIN
-  const above = anchor.top - GAP - MARGIN
-  const downwards = below >= Math.min(above, AMPLE_HEIGHT)
-  const width = popover.offsetWidth
-  const left = anchor.left + width > innerWidth - MARGIN ? anchor.right + GAP - width : anchor.left - GAP
-  Object.assign(popover.style, {
-    left: `${Math.max(MARGIN, left)}px`,
-    top: downwards ? `${Math.max(MARGIN, anchor.bottom + GAP)}px` : '',
-    bottom: downwards ? '' : `${Math.max(MARGIN, innerHeight - anchor.top + GAP)}px`,
-    maxHeight: `${Math.min(downwards ? below : above, innerHeight - 2 * MARGIN)}px`,
-  })
+/** The popover is at the end of the page, far from its anchor, so Tab goes round in it. */
+function wrapFocus(event: ReactKeyboardEvent<HTMLElement>): void {
+  const stops = [...event.currentTarget.querySelectorAll<HTMLElement>('button:enabled, input:enabled, summary')]
+  if (event.shiftKey) stops.reverse()
+  if (event.target !== stops.at(-1) && event.target !== event.currentTarget) return
+  event.preventDefault()
+  stops[0]?.focus()
 }
 
 interface Props {
   anchor: HTMLElement
   title: string
+  /** Whether it holds a long list. */
+  tall: boolean
+  /** Called on a second Enter, which arrives here as the popover takes the focus from its anchor. */
+  onConfirm: () => void
   /** Called on Esc, and on a click anywhere but here and the anchor. */
   onDismiss: () => void
   children: ReactNode
 }
 
-export function Popover({ anchor, title, onDismiss, children }: Props) {
+export function Popover({ anchor, title, tall, onConfirm, onDismiss, children }: Props) {
   const ref = useRef<HTMLDivElement>(null)
 
   useLayoutEffect(() => {
@@ -39,16 +33,20 @@ export function Popover({ anchor, title, onDismiss, children }: Props) {
     let rect = anchor.getBoundingClientRect()
     const follow = () => {
       if (anchor.isConnected) rect = anchor.getBoundingClientRect()
-      place(popover, rect)
+      place(popover, rect, tall)
     }
     follow()
-    popover.focus({ preventScroll: true })
     const listening = new AbortController()
     addEventListener('scroll', follow, { capture: true, passive: true, signal: listening.signal })
     addEventListener('resize', follow, { signal: listening.signal })
+    return () => listening.abort()
+  }, [anchor, tall])
+
+  useLayoutEffect(() => {
+    const popover = ref.current
+    popover?.focus({ preventScroll: true })
     return () => {
-      listening.abort()
-      if (popover.contains(document.activeElement)) anchor.focus({ preventScroll: true })
+      if (popover?.contains(document.activeElement)) anchor.focus({ preventScroll: true })
     }
   }, [anchor])
 
@@ -68,8 +66,13 @@ export function Popover({ anchor, title, onDismiss, children }: Props) {
     return () => listening.abort()
   }, [anchor, onDismiss])
 
+  const onKeyInside = (event: ReactKeyboardEvent<HTMLElement>) => {
+    if (event.key === 'Tab') wrapFocus(event)
+    else if (event.key === 'Enter' && event.target === event.currentTarget && !event.repeat) onConfirm()
+  }
+
   return createPortal(
-    <div ref={ref} className="dsh-rb-panel" role="dialog" aria-label={title} tabIndex={-1}>
+    <div ref={ref} className="dsh-rb-panel" role="dialog" aria-label={title} tabIndex={-1} onKeyDown={onKeyInside}>
       <h2>{title}</h2>
       {children}
     </div>,

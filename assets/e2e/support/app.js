@@ -14,7 +14,7 @@ export class App {
   }
 
   async open(sessionId) {
-    // DSH reopens the session that it remembers. Only the first load is told which.
+    // DSH reopens the session that it remembers, under this key in later versions too. Only the first load is told which.
     await this.page.addInitScript((id) => {
       if (sessionStorage.opened) return
       sessionStorage.opened = 'yes'
