@@ -11,7 +11,6 @@ require (
 	github.com/elazarl/goproxy v1.9.4
 	github.com/evanw/esbuild v0.28.2
 	github.com/git-pkgs/gitignore v1.4.0
-	github.com/go-git/go-git/v5 v5.19.5
 	github.com/goccy/go-yaml v1.19.2
 	github.com/gofrs/flock v0.13.2
 	github.com/google/uuid v1.6.0
@@ -32,11 +31,9 @@ require (
 
 require (
 	github.com/andybalholm/cascadia v1.3.5 // indirect
-	github.com/go-git/gcfg v1.5.1-0.20230307220236-3a3c6141e376 // indirect
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect
 	github.com/spf13/pflag v1.0.9 // indirect
 	github.com/tdewolff/parse/v2 v2.25.0 // indirect
 	github.com/tidwall/match v1.2.2 // indirect
 	golang.org/x/net v0.64.0 // indirect
-	gopkg.in/warnings.v0 v0.1.2 // indirect
 )
