@@ -1226,6 +1226,7 @@ var init_messages = __esm({
       },
       redone: "Redone",
       doneFiles: (n) => `${count(n, "file")} restored`,
+      sourceKept: "The original has unfinished work, so it stays in the sidebar",
       undo: "Undo",
       redo: "Redo",
       undoLast: "Undo the last rewind",
@@ -1276,6 +1277,7 @@ var init_messages = __esm({
       done: { edit: "已编辑消息", rollback: "已回退", withdraw: "已撤回", switch: "已切换版本", undo: "已撤销" },
       redone: "已重做",
       doneFiles: (n) => `已恢复 ${n} 个文件`,
+      sourceKept: "原会话还有未完成的工作，因此保留在侧边栏",
       undo: "撤销",
       redo: "重做",
       undoLast: "撤销上一次回退操作",
@@ -1356,8 +1358,8 @@ var init_messages2 = __esm({
       will: { modify: "Restore", restore: "Restore", create: "Re-create", delete: "Delete" },
       origin: { both: "Also changed elsewhere", outside: "Not from these turns" },
       originHint: {
-        both: "Also changed by hand or in another session. Restoring it replaces that change.",
-        outside: "Changed only between turns. It is left alone unless you tick it."
+        both: "May also hold work from elsewhere: by hand, in another session, or moved in. Restoring it replaces that.",
+        outside: "Changed only between turns, or only moved here by them. It is left alone unless you tick it."
       },
       summary: { binary: "binary", large: "too large to compare", folder: "folder", symlink: "link", mode: "permissions" },
       tick: (path) => `Restore ${path}`,
@@ -1377,8 +1379,8 @@ var init_messages2 = __esm({
       will: { modify: "还原", restore: "还原", create: "重建", delete: "删除" },
       origin: { both: "别处也改过", outside: "非这些轮次所改" },
       originHint: {
-        both: "还被手动或其他会话修改过，恢复将覆盖这些修改。",
-        outside: "仅在轮次之间被修改。除非勾选，否则保持不变。"
+        both: "可能还包含别处的内容（手动修改、其他会话或从别处移入），恢复将覆盖这些内容。",
+        outside: "仅在轮次之间被修改，或只是被这些轮次移到此处。除非勾选，否则保持不变。"
       },
       summary: { binary: "二进制", large: "过大，无法比较", folder: "文件夹", symlink: "链接", mode: "权限" },
       tick: (path) => `恢复 ${path}`,
@@ -1755,13 +1757,8 @@ var init_returned = __esm({
 });
 
 // client/rewind/outcome.ts
-function isRedo(rewind) {
-  if (rewind.kind !== "undo") return false;
-  const last = lastOutcome.get();
-  return rewind.ofUndo && !(last?.undoId === rewind.undoId && last.isRedo);
-}
 async function applyOutcome(rewind, scope, outcome) {
-  lastOutcome.set({ undoId: outcome.undoId, restored: outcome.restored, scope, isRedo: isRedo(rewind) });
+  lastOutcome.set({ undoId: outcome.undoId, restored: outcome.restored, scope, sourceKept: outcome.sourceKept === true });
   if (outcome.sessionId === rewind.sessionId) {
     refreshTimeline();
     return;
@@ -2483,10 +2480,10 @@ function RewindNotice({ sessionId: dockedOn }) {
   if (!operation2 || operation2.undoId === dismissedId || !isNews(operation2, shown)) {
     return pager && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(DockLine, { icon: "undo", text: t.laterVersions, children: pager });
   }
-  const { undoId, kind } = operation2;
+  const { undoId, kind, redo } = operation2;
   const ours = outcome?.undoId === undoId ? outcome : void 0;
-  const done = ours?.isRedo ? t.redone : t.done[kind];
-  const parts = [ours?.scope !== "files" && done, ours && ours.restored > 0 && t.doneFiles(ours.restored)];
+  const done = redo ? t.redone : t.done[kind];
+  const parts = [ours?.scope !== "files" && done, ours && ours.restored > 0 && t.doneFiles(ours.restored), ours?.sourceKept && t.sourceKept];
   return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(DockLine, { icon: busy ? "busy" : "check", text: parts.filter(Boolean).join(" · "), onDismiss: () => dismissed.set(undoId), children: [
     pager,
     /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(import_dsh_client_ui_primitives.Tooltip, { label: blocked ? describe(blocked) : "", side: "top", disabled: !blocked, children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
@@ -2498,7 +2495,7 @@ function RewindNotice({ sessionId: dockedOn }) {
         onClick: ({ currentTarget, detail }) => {
           if (detail !== 2) undoNow(undoOf(operation2, sessionId), currentTarget);
         },
-        children: kind === "undo" && !ours?.isRedo ? t.redo : t.undo
+        children: kind === "undo" && !redo ? t.redo : t.undo
       }
     ) }) })
   ] });
@@ -2528,7 +2525,7 @@ var init_Undo = __esm({
     import_jsx_runtime23 = require("react/jsx-runtime");
     NEWS_MS = 10 * 6e4;
     dismissed = new Store(void 0);
-    undoOf = ({ undoId, kind }, sessionId) => ({ kind: "undo", sessionId, undoId, ofUndo: kind === "undo" });
+    undoOf = ({ undoId }, sessionId) => ({ kind: "undo", sessionId, undoId });
   }
 });
 

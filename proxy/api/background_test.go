@@ -30,7 +30,7 @@ func TestASourceWithBackgroundWorkStaysInTheSidebar(t *testing.T) {
 		s.session = s.newSession()
 		s.turns("one", prompt)
 		source := s.session
-		s.follow(s.plugin(s.rollbackTo(1, object{})))
+		s.equal("sourceKept", s.follow(s.plugin(s.rollbackTo(1, object{}))).Get("sourceKept"), true)
 		s.equal("in the sidebar after "+prompt, slices.Contains(s.visible(), source), true)
 	}
 }

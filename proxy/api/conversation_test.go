@@ -25,6 +25,7 @@ func TestRollbackContinuesInPlace(t *testing.T) {
 	last := s.timeline().Get("turns.2.endSeq").Int()
 
 	reply := s.follow(s.plugin(request))
+	s.equal("sourceKept", reply.Get("sourceKept").Exists(), false)
 	s.equal("kept", reply.Get("kept").Int(), request["atSeq"].(int64)+1)
 	if total := reply.Get("kept").Int() + reply.Get("removed").Int(); total <= last {
 		t.Errorf("kept and removed add up to %d, but the last turn ended at seq %d", total, last)

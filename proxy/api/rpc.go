@@ -68,6 +68,9 @@ func (a *API) run(ctx context.Context, p params, kind rewind.Kind) (fields, erro
 	if kind == rewind.Edit || kind == rewind.Rollback {
 		reply["removed"], reply["kept"] = result.Removed, result.Kept
 	}
+	if result.SourceKept {
+		reply["sourceKept"] = true
+	}
 	if kind == rewind.Edit {
 		reply["turn"] = request.Turn
 	}

@@ -47,7 +47,7 @@ func (a *API) timeline(ctx context.Context, p params) (fields, error) {
 		reply["warning"] = fields{"code": "checkpoint-failed", "message": overview.Fault.Error()}
 	}
 	if op := overview.LastOperation; op != nil {
-		reply["lastOperation"] = fields{"undoId": op.ID, "kind": op.Kind, "time": op.Time.UnixMilli()}
+		reply["lastOperation"] = fields{"undoId": op.ID, "kind": op.Kind, "time": op.Time.UnixMilli(), "redo": overview.LastIsRedo}
 	}
 	if overview.NextVersions != nil {
 		reply["nextVersions"] = overview.NextVersions

@@ -19,7 +19,9 @@ func TestUndoSurvivesARestartAndCanBeUndone(t *testing.T) {
 	s.wantFiles("a=2")
 	s.refused(s.rpc("undo", object{"undoId": rollback}), "already-undone")
 
+	s.equal("redo", s.timeline().Get("lastOperation.redo"), false)
 	s.follow(s.rpc("undo", object{"undoId": undo}))
+	s.equal("redo", s.timeline().Get("lastOperation.redo"), true)
 	s.wantPrompts("run: echo 1 > a")
 	s.wantFiles("a=1")
 	s.equal("sidebar", s.visible(), []string{s.session})

@@ -58,3 +58,14 @@ func (h history) undone(op Operation) bool {
 	}
 	return false
 }
+
+// isRedo reports whether an operation is the undo of an undo that was no redo itself.
+func (h history) isRedo(op Operation) bool {
+	redo := false
+	for _, earlier := range slices.Backward(h) {
+		if earlier.ID == op.Undoes && earlier.Kind == Undo {
+			op, redo = earlier, !redo
+		}
+	}
+	return redo
+}

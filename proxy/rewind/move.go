@@ -35,6 +35,9 @@ type move struct {
 	target  timeline.Timeline
 	revisit bool
 
+	// sourceNeeded keeps the source in the sidebar whatever was asked.
+	sourceNeeded bool
+
 	// prompt is the one that an edit replaces, or that goes back to the composer.
 	prompt dsh.Message
 
@@ -98,7 +101,7 @@ func (s *Service) locate(ctx context.Context, request Request) (*move, error) {
 		return nil, err
 	}
 	// No fork could bring back an unclosed turn's work, and a subagent's report would wake a hidden source.
-	m.KeepSource = m.KeepSource || withoutFalseStarts(m.current).Last().Unclosed() || s.Recorder.SubagentsAtWork(source.ID, time.Now())
+	m.sourceNeeded = withoutFalseStarts(m.current).Last().Unclosed() || s.Recorder.SubagentsAtWork(source.ID, time.Now())
 	return m, m.checkIdle()
 }
 
@@ -143,7 +146,7 @@ func (m *move) checkIdle() error {
 	if m.current.Open() {
 		return Refuse(TurnOpen, "turn %d has not ended", m.current.Last().Number)
 	}
-	if m.setup.Queued > 0 && m.Scope.Conversation && !m.KeepSource {
+	if m.setup.Queued > 0 && m.Scope.Conversation && !m.KeepSource && !m.sourceNeeded {
 		return Refuse(AgentBusy, "messages are waiting in this session's queue; send or remove them first")
 	}
 	return nil

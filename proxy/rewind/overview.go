@@ -22,6 +22,7 @@ type Overview struct {
 	// Fault is why checkpoints fail in this workspace, if they do.
 	Fault         error
 	LastOperation *Operation
+	LastIsRedo    bool
 	NextVersions  *Versions
 }
 
@@ -52,6 +53,7 @@ func (s *Service) Overview(ctx context.Context, sessionID string) (Overview, err
 	overview := Overview{SessionID: session.ID, NextVersions: versions[len(current.Turns)]}
 	if len(line) > 0 {
 		overview.LastOperation = &line[len(line)-1]
+		overview.LastIsRedo = operations.isRedo(*overview.LastOperation)
 	}
 	if overview.Blocked, err = s.blocked(ctx, session, current); err != nil {
 		return Overview{}, err

@@ -87,7 +87,7 @@ func (m *move) operation(files bool) Operation {
 	if !m.Scope.Conversation {
 		return op
 	}
-	op.KeepSource = m.KeepSource
+	op.KeepSource = m.KeepSource || m.sourceNeeded
 	op.Parent = m.current.Prefix(m.current.Shared(m.target)).Last().Key
 	for i, turn := range m.dropped() {
 		if i == 0 {

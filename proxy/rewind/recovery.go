@@ -55,7 +55,7 @@ func (s *Service) settle(ctx context.Context, op Operation) (completed bool, err
 		}
 	}
 	if op.State == committed {
-		return true, s.finish(ctx, op)
+		return true, s.finish(ctx, &op)
 	}
 	return false, s.abandon(ctx, op)
 }

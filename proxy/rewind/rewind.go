@@ -53,6 +53,8 @@ type Request struct {
 type Result struct {
 	SessionID string // where the conversation continues
 	UndoID    string
+	// SourceKept says that the original stays in the sidebar, against the request, for its unfinished work.
+	SourceKept bool
 	// Kept and Removed count the events of the original session.
 	Kept, Removed int64
 	Restored      int        // paths changed
@@ -131,6 +133,6 @@ func (s *Service) Run(ctx context.Context, request Request) (Result, error) {
 	}
 	s.plans.remove(request.PlanID)
 	release() // tabs may prompt the successor as soon as they show it
-	s.retireSource(ctx, op)
+	result.SourceKept = s.retireSource(ctx, op) && !move.KeepSource
 	return result, nil
 }

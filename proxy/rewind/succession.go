@@ -136,20 +136,22 @@ func (s *Service) goesBeyond(ctx context.Context, sessionID, turnKey string) (bo
 	return err == nil && (current.Open() || current.Last().Key != turnKey), err
 }
 
-// retireSource ends a committed operation. What fails is left for recovery.
-func (s *Service) retireSource(ctx context.Context, op Operation) {
-	if err := s.finish(ctx, op); err != nil {
+// retireSource ends a committed operation, and reports whether its source stays
+// in the sidebar. What fails is left for recovery.
+func (s *Service) retireSource(ctx context.Context, op Operation) (kept bool) {
+	if err := s.finish(ctx, &op); err != nil {
 		s.Log.Warn("the replaced session is not archived yet", "session", op.From, "error", err)
 	}
 	s.Audience.TimelineChanged(op.To)
+	return op.KeepSource
 }
 
-func (s *Service) finish(ctx context.Context, op Operation) error {
+func (s *Service) finish(ctx context.Context, op *Operation) error {
 	if op.replacesSource() {
 		// Archiving clears the view of a tab that still shows the session.
 		s.Audience.HandOver(ctx, op.From, op.To)
 		// Someone who went on in the source, at DSH's own URL, keeps it.
-		moved, err := s.sourceMovedOn(ctx, op)
+		moved, err := s.sourceMovedOn(ctx, *op)
 		if op.KeepSource = moved; err == nil && !moved {
 			err = s.Host.Archive(ctx, op.From)
 		}
@@ -161,5 +163,5 @@ func (s *Service) finish(ctx context.Context, op Operation) error {
 		}
 	}
 	op.State = finished
-	return s.Journal.write(op)
+	return s.Journal.write(*op)
 }

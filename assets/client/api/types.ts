@@ -36,6 +36,7 @@ export interface Operation {
   undoId: string
   kind: OperationKind
   time: number
+  redo: boolean
 }
 
 export interface Timeline {
@@ -91,6 +92,7 @@ export interface Outcome {
   sessionId: string
   undoId: string
   restored: number
+  sourceKept?: boolean
   draft?: string
   images?: Image[]
 }

@@ -7,8 +7,8 @@ const en = {
   will: { modify: 'Restore', restore: 'Restore', create: 'Re-create', delete: 'Delete' },
   origin: { both: 'Also changed elsewhere', outside: 'Not from these turns' },
   originHint: {
-    both: 'Also changed by hand or in another session. Restoring it replaces that change.',
-    outside: 'Changed only between turns. It is left alone unless you tick it.',
+    both: 'May also hold work from elsewhere: by hand, in another session, or moved in. Restoring it replaces that.',
+    outside: 'Changed only between turns, or only moved here by them. It is left alone unless you tick it.',
   },
   summary: { binary: 'binary', large: 'too large to compare', folder: 'folder', symlink: 'link', mode: 'permissions' },
   tick: (path: string) => `Restore ${path}`,
@@ -29,8 +29,8 @@ const zh: typeof en = {
   will: { modify: '还原', restore: '还原', create: '重建', delete: '删除' },
   origin: { both: '别处也改过', outside: '非这些轮次所改' },
   originHint: {
-    both: '还被手动或其他会话修改过，恢复将覆盖这些修改。',
-    outside: '仅在轮次之间被修改。除非勾选，否则保持不变。',
+    both: '可能还包含别处的内容（手动修改、其他会话或从别处移入），恢复将覆盖这些内容。',
+    outside: '仅在轮次之间被修改，或只是被这些轮次移到此处。除非勾选，否则保持不变。',
   },
   summary: { binary: '二进制', large: '过大，无法比较', folder: '文件夹', symlink: '链接', mode: '权限' },
   tick: (path) => `恢复 ${path}`,

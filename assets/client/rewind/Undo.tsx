@@ -17,7 +17,7 @@ const NEWS_MS = 10 * 60_000
 
 const dismissed = new Store<string | undefined>(undefined)
 
-const undoOf = ({ undoId, kind }: Operation, sessionId: string): Rewind => ({ kind: 'undo', sessionId, undoId, ofUndo: kind === 'undo' })
+const undoOf = ({ undoId }: Operation, sessionId: string): Rewind => ({ kind: 'undo', sessionId, undoId })
 
 /** An operation is news until the user goes on with another turn. An edit starts one itself. */
 function isNews({ time, kind }: Operation, { turns }: Timeline): boolean {
@@ -40,10 +40,10 @@ export function RewindNotice({ sessionId: dockedOn }: SlotProps) {
     return pager && <DockLine icon="undo" text={t.laterVersions}>{pager}</DockLine>
   }
 
-  const { undoId, kind } = operation
+  const { undoId, kind, redo } = operation
   const ours = outcome?.undoId === undoId ? outcome : undefined
-  const done = ours?.isRedo ? t.redone : t.done[kind]
-  const parts = [ours?.scope !== 'files' && done, ours && ours.restored > 0 && t.doneFiles(ours.restored)]
+  const done = redo ? t.redone : t.done[kind]
+  const parts = [ours?.scope !== 'files' && done, ours && ours.restored > 0 && t.doneFiles(ours.restored), ours?.sourceKept && t.sourceKept]
   return (
     <DockLine icon={busy ? 'busy' : 'check'} text={parts.filter(Boolean).join(' · ')} onDismiss={() => dismissed.set(undoId)}>
       {pager}
@@ -57,7 +57,7 @@ export function RewindNotice({ sessionId: dockedOn }: SlotProps) {
               if (detail !== 2) undoNow(undoOf(operation, sessionId), currentTarget)
             }}
           >
-            {kind === 'undo' && !ours?.isRedo ? t.redo : t.undo}
+            {kind === 'undo' && !redo ? t.redo : t.undo}
           </Button>
         </span>
       </Tooltip>

@@ -16,18 +16,11 @@ import type { Rewind } from './rewind'
 const TIMELINE_TIMEOUT_MS = 5000
 
 /** What this tab knows of its last operation beyond what the timeline says. */
-export const lastOutcome = new Store<{ undoId: string; restored: number; scope: Scope; isRedo: boolean } | undefined>(undefined)
-
-/** To the proxy a redo is one more undo. */
-function isRedo(rewind: Rewind): boolean {
-  if (rewind.kind !== 'undo') return false
-  const last = lastOutcome.get()
-  return rewind.ofUndo && !(last?.undoId === rewind.undoId && last.isRedo)
-}
+export const lastOutcome = new Store<{ undoId: string; restored: number; scope: Scope; sourceKept: boolean } | undefined>(undefined)
 
 /** Shows the result of a rewind that the proxy has carried out. */
 export async function applyOutcome(rewind: Rewind, scope: Scope, outcome: Outcome): Promise<void> {
-  lastOutcome.set({ undoId: outcome.undoId, restored: outcome.restored, scope, isRedo: isRedo(rewind) })
+  lastOutcome.set({ undoId: outcome.undoId, restored: outcome.restored, scope, sourceKept: outcome.sourceKept === true })
   if (outcome.sessionId === rewind.sessionId) {
     refreshTimeline()
     return

@@ -7,7 +7,7 @@ export type Rewind = { sessionId: string } & (
   | { kind: 'edit'; turn: number }
   | { kind: 'rollback'; turn: number; keptTurn: number; atSeq: number }
   | { kind: 'switch'; version: string; position: number }
-  | { kind: 'undo'; undoId: string; ofUndo: boolean }
+  | { kind: 'undo'; undoId: string }
 )
 
 export interface Choices {
