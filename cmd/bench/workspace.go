@@ -56,7 +56,7 @@ func (w *workspaceBench) run(ctx context.Context) error {
 	if err := reportMemory("memory at its peak", w.proxy, "VmHWM"); err != nil || len(w.sources) < 50_000 {
 		return err
 	}
-	time.Sleep(checkpoint.IdleRelease + 5*time.Second)
+	time.Sleep(checkpoint.IdleRelease * 3 / 2)
 	return reportMemory("memory when idle afterwards", w.proxy, "VmRSS")
 }
 
@@ -65,7 +65,10 @@ func (w *workspaceBench) turn(ctx context.Context, n int) error {
 	name := uuid.NewString()
 	err := errors.Join(w.Send(ctx, w.session, "hold: "+name), w.DSH.Model.WaitAsked("hold: "+name), w.edit(n))
 	w.DSH.Model.Release(name)
-	return errors.Join(err, w.settle(ctx))
+	err = errors.Join(err, w.settle(ctx))
+	// A user reads the answer first, and by then the turn's git commit is made.
+	time.Sleep(time.Second + time.Duration(n)*time.Millisecond/2)
+	return errors.Join(err, quiet(ctx))
 }
 
 // settle waits for the running turn and its checkpoints.

@@ -11,6 +11,7 @@ import (
 )
 
 func main() {
+	keepHeapTight()
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
 		signals = append(signals, syscall.SIGHUP)

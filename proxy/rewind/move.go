@@ -2,7 +2,6 @@ package rewind
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -11,16 +10,9 @@ import (
 	"dsh-rollback/proxy/timeline"
 )
 
-// DSH lists an agent as running for a moment after its turn has ended.
-const (
-	windDownChecks = 10
-	windDownPause  = 30 * time.Millisecond
-)
-
 // move is a Request worked out against DSH as it is now.
 type move struct {
 	Request
-	running []dsh.Session // known only if files are in scope
 	sidebar dsh.Sidebar
 	// line is the operations that led to source, and made all that were made on the way.
 	line, made history
@@ -105,8 +97,7 @@ func (s *Service) locate(ctx context.Context, request Request) (*move, error) {
 	return m, m.checkIdle()
 }
 
-// survey reads what DSH says about the source. DSH goes through every session
-// to list them, so a rewind of the conversation alone does without the list.
+// survey reads what DSH says about the source.
 func (s *Service) survey(ctx context.Context, m *move) error {
 	var group errgroup.Group
 	id := m.source.ID
@@ -115,39 +106,15 @@ func (s *Service) survey(ctx context.Context, m *move) error {
 		group.Go(func() (err error) { m.sidebar, err = s.Host.Sidebar(ctx); return err })
 		group.Go(func() (err error) { m.setup, err = s.Host.Setup(ctx, id); return err })
 	}
-	if m.Scope.Files {
-		group.Go(func() (err error) { m.running, err = s.running(ctx, id); return err })
-	}
 	if err := group.Wait(); err != nil {
 		return err
 	}
 	blocked, err := s.blocked(ctx, m.source, m.current)
-	if blocked == AgentRunning || slices.ContainsFunc(m.running, func(session dsh.Session) bool { return session.ID == id }) {
-		return Refuse(AgentRunning, "the agent is running; stop it or wait for it")
+	if blocked == AgentRunning {
+		return errAgentRunning
 	}
 	if blocked == TurnOpen && err == nil {
 		m.current, err = s.Reader.Timeline(ctx, id) // it may have ended just now
 	}
 	return err
-}
-
-// running returns the sessions whose agents run, after giving one of them time to wind down.
-func (s *Service) running(ctx context.Context, sessionID string) ([]dsh.Session, error) {
-	for check := 0; ; check++ {
-		sessions, err := s.Reader.Sessions(ctx)
-		if session, _ := timeline.Find(sessions, sessionID); !session.Running || check == windDownChecks {
-			return slices.DeleteFunc(sessions, func(session dsh.Session) bool { return !session.Running }), err
-		}
-		time.Sleep(windDownPause)
-	}
-}
-
-func (m *move) checkIdle() error {
-	if m.current.Open() {
-		return Refuse(TurnOpen, "turn %d has not ended", m.current.Last().Number)
-	}
-	if m.setup.Queued > 0 && m.Scope.Conversation && !m.KeepSource && !m.sourceNeeded {
-		return Refuse(AgentBusy, "messages are waiting in this session's queue; send or remove them first")
-	}
-	return nil
 }

@@ -42,7 +42,7 @@ type Operation struct {
 
 // child is enough to recognise a new session whose id was never received.
 type child struct {
-	// Of is the session to fork, and Siblings are the forks that it already had.
+	// Of is the session to fork, and Siblings include the forks that it already had.
 	Of       string   `json:"of,omitempty"`
 	Siblings []string `json:"siblings,omitempty"`
 	// LastTurn is the key of the last turn that it inherits.

@@ -21,7 +21,7 @@ func (s *Service) perform(ctx context.Context, m *move, plan *Plan) (Result, Ope
 	paths := m.selection(plan)
 	op := m.operation(len(paths) > 0)
 	if op.Child != nil && op.Child.Of != "" {
-		if op.Child.Siblings, err = s.Reader.Forks(ctx, op.Child.Of, m.workspace().SessionIDs); err != nil {
+		if op.Child.Siblings, err = s.Reader.PossibleForks(ctx, op.Child.Of, m.workspace().SessionIDs); err != nil {
 			return Result{}, op, err
 		}
 	}

@@ -105,7 +105,7 @@ func (s *Service) confirmedPlan(ctx context.Context, m *move) (*Plan, error) {
 	if len(m.selection(plan)) == 0 {
 		return plan, nil
 	}
-	return plan, m.checkWorkspaceIdle()
+	return plan, s.checkWorkspaceIdle(ctx, m.source)
 }
 
 func (s *Service) plan(ctx context.Context, m *move) (*Plan, error) {
@@ -138,7 +138,7 @@ func (s *Service) plan(ctx context.Context, m *move) (*Plan, error) {
 	if len(effects.spans) == 0 {
 		return plan, nil
 	}
-	if err := m.checkWorkspaceIdle(); err != nil {
+	if err := s.checkWorkspaceIdle(ctx, m.source); err != nil {
 		return nil, err
 	}
 	neighbours, err := s.neighbourSpans(workspace)
@@ -183,13 +183,4 @@ func (m *move) undoesLaterTurns() bool {
 		later--
 	}
 	return later > 0
-}
-
-func (m *move) checkWorkspaceIdle() error {
-	for _, session := range m.running {
-		if overlap(session.Dir, m.source.Dir) {
-			return Refuse(WorkspaceBusy, "another agent is running in this workspace")
-		}
-	}
-	return nil
 }

@@ -111,17 +111,15 @@ func (r *Reader) Session(ctx context.Context, sessionID string) (dsh.Session, er
 	return Find(sessions, sessionID)
 }
 
-// Forks returns the sessions forked from one. It asks DSH only if one of the
-// candidates is new to it, or if there are none to go by.
-func (r *Reader) Forks(ctx context.Context, parentID string, candidates []string) (forks []string, err error) {
-	r.mu.Lock()
-	stale := len(candidates) == 0 || slices.ContainsFunc(candidates, func(id string) bool { return r.sessions[id].ID == "" })
-	r.mu.Unlock()
-	if stale {
+// PossibleForks returns the sessions that may be forks of one, given those that
+// the sidebar has beside it. Only with none to go by does it ask DSH.
+func (r *Reader) PossibleForks(ctx context.Context, parentID string, beside []string) (forks []string, err error) {
+	if len(beside) == 0 {
 		_, err = r.Sessions(ctx)
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	forks = slices.DeleteFunc(slices.Clone(beside), func(id string) bool { return r.sessions[id].ID != "" })
 	for id, session := range r.sessions {
 		if session.ParentID == parentID && !session.Subagent {
 			forks = append(forks, id)
