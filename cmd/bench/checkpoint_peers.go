@@ -37,13 +37,21 @@ func (g shadowGit) capture(ctx context.Context) (tree string, err error) {
 	return g.run(ctx, "write-tree")
 }
 
-// adopt makes the workspace a repository that tracks its files, as most are.
-// Only the index matters to a checkpoint, so it is copied and no object is.
+// adopt makes the workspace a repository with its files committed, as most are.
+// It borrows the shadow repository's objects, which saves storing them again.
 func (g shadowGit) adopt(ctx context.Context) error {
 	if _, err := execute(ctx, nil, "git", "init", "-q", g.workspace); err != nil {
 		return err
 	}
-	_, err := execute(ctx, nil, "cp", filepath.Join(g.dir, "index"), filepath.Join(g.workspace, ".git"))
+	gitDir := filepath.Join(g.workspace, ".git")
+	if err := os.WriteFile(filepath.Join(gitDir, "objects", "info", "alternates"), []byte(filepath.Join(g.dir, "objects")), 0o600); err != nil {
+		return err
+	}
+	if _, err := execute(ctx, nil, "cp", filepath.Join(g.dir, "index"), gitDir); err != nil {
+		return err
+	}
+	_, err := execute(ctx, nil, "git", "-C", g.workspace, "-c", "user.name=bench", "-c", "user.email=bench@localhost",
+		"-c", "gc.auto=0", "-c", "commit.gpgSign=false", "commit", "-qm", "start")
 	return err
 }
 
