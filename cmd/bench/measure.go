@@ -73,7 +73,7 @@ func report(row string, unit func(float64) string, figures ...figure) {
 	fmt.Printf("  %-40s %s\n", row, strings.Join(cells, " | "))
 }
 
-func seconds(value float64) string   { return humanize.SIWithDigits(value, 1, "s") }
+func seconds(value float64) string   { return humanize.SIWithDigits(value, 2, "s") }
 func byteSize(value float64) string  { return humanize.IBytes(uint64(value)) }
 func count(value float64) string     { return humanize.Comma(int64(value)) }
 func perSecond(value float64) string { return count(value) + "/s" }

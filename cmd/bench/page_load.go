@@ -18,7 +18,7 @@ func init() {
 var pageLoadScript string
 
 func benchPageLoad(ctx context.Context, b *bench) error {
-	const rounds = "15"
+	const rounds = "25"
 	page, err := b.startFronted(ctx)
 	if err != nil {
 		return err
