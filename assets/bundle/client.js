@@ -2143,8 +2143,10 @@ function ReviewForm({ review, ready = true, onConfirm, onCancel }) {
   const state = useStore(review.state);
   const blocked = useSelection(timeline, (current) => current?.blocked);
   const lastEnd = useSelection(timeline, (current) => current?.turns.at(-1)?.endSeq);
+  const openedWithPlan = (0, import_react14.useRef)(review.rewind.kind === "switch" && state.plan !== void 0);
   (0, import_react14.useEffect)(() => {
-    if (!blocked && !review.state.get().sending) void review.load();
+    if (!openedWithPlan.current && !blocked && !review.state.get().sending) void review.load();
+    openedWithPlan.current = false;
   }, [review, blocked, lastEnd]);
   const { rewind } = review;
   const problem = state.sending ? void 0 : blocked ?? state.refusal ?? state.planProblem;

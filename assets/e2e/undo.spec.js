@@ -108,9 +108,12 @@ test('turns that were rolled past come back, with their files if asked', async (
   await withdraw(app, 2)
   await button(app.dock, 'Dismiss').click()
   await expect(app.dock.getByRole('group')).toContainText('2/2')
+  const previews = []
+  app.page.on('request', (request) => request.postData()?.includes('"preview"') && previews.push(request))
   const confirm = await arm(app, app.dock, 'Previous version')
   await expect(app.panel).toContainText('That version differs in 3 files')
   await tick(app.panel, 'Files').check()
+  expect(previews).toHaveLength(1)
   await confirm.click()
   await app.expectPrompts('one', 'two', 'three')
   expect(contents(workspace)).toEqual(AFTER_THREE)

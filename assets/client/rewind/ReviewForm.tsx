@@ -1,4 +1,4 @@
-import { useEffect, type MouseEvent } from 'react'
+import { useEffect, useRef, type MouseEvent } from 'react'
 import { useProblemText } from '../api/problems'
 import { useMessages } from '../host/locale'
 import { Button } from '../host/primitives'
@@ -26,8 +26,11 @@ export function ReviewForm({ review, ready = true, onConfirm, onCancel }: Props)
   const state = useStore(review.state)
   const blocked = useSelection(timeline, (current) => current?.blocked)
   const lastEnd = useSelection(timeline, (current) => current?.turns.at(-1)?.endSeq)
+  // A switch opens with its plan. Loading that again would swallow a quick second click.
+  const openedWithPlan = useRef(review.rewind.kind === 'switch' && state.plan !== undefined)
   useEffect(() => {
-    if (!blocked && !review.state.get().sending) void review.load()
+    if (!openedWithPlan.current && !blocked && !review.state.get().sending) void review.load()
+    openedWithPlan.current = false
   }, [review, blocked, lastEnd])
 
   const { rewind } = review
