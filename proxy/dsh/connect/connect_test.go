@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -120,6 +122,20 @@ func TestArchiveDoesNotStopASessionsWork(t *testing.T) {
 	s := newScene(t, dshtest.New(t, dshtest.Options{StandIn: "0.1.7"}))
 	s.ok(s.dsh.Send(s.session, "hold: for ever"))
 	s.fails("Archive", s.host.Archive(s.ctx, s.session), dsh.ErrSessionActive)
+}
+
+func TestASessionIsArchivedOnlyOnceItsBackgroundJobHasEnded(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, dshtest.New(t, dshtest.Options{}))
+	const job = "job: until test -e stop; do sleep 0.05; done"
+	s.turns(job)
+	w := s.watch()
+	s.turns("two")
+	s.sees(w, s.session, "( two answer )")
+	s.fails("Archive", s.host.Archive(s.ctx, s.session), dsh.ErrSessionActive)
+	s.ok(os.WriteFile(filepath.Join(s.dir, "stop"), nil, 0o600))
+	s.sees(w, s.session, "( two answer ) ( answer )")
+	s.ok(s.host.Archive(s.ctx, s.session))
 }
 
 func TestAnotherServerAdmitsNobody(t *testing.T) {

@@ -22,11 +22,12 @@ import (
 
 // injected matches the user-role messages that DSH adds itself. A model gets no other sign of them.
 var injected = regexp.MustCompile(`^(Current runtime context|<system-reminder>|<goal_round>|` +
-	`The approval policy changed|The user switched this session|You are repeating|Repeated tool call|Background subagent)`)
+	`The approval policy changed|The user switched this session|You are repeating|Repeated tool call|Background subagent|background job )`)
 
 // Model is a scripted, OpenAI-style streaming model. It acts on each line of the latest prompt in turn:
 //
 //	run: <shell>       one bash tool call
+//	job: <shell>       the same as a background job, which outlives the turn (not in the stand-in)
 //	subagent: <shell>  a subagent makes that call
 //	think: <ms>        a delay
 //	pace: <ms>         a delay after each word of the answer

@@ -33,11 +33,15 @@ func (m *Model) follow(ctx context.Context, request Request) Reply {
 		case directive == "pace":
 			pace = milliseconds(argument)
 		case skip > 0:
-			if directive == "run" || directive == "subagent" {
+			if directive == "run" || directive == "job" || directive == "subagent" {
 				skip--
 			}
 		case directive == "run":
 			return Bash(argument, "Run a command")
+		case directive == "job":
+			reply := Bash(argument, "Run a job")
+			reply.Args["run_in_background"] = true
+			return reply
 		case directive == "subagent":
 			return Reply{Tool: "subagent", Args: map[string]any{
 				"prompt": "run: " + argument, "description": "Run a command", "run_in_background": false,
