@@ -15,7 +15,7 @@ func TestCommandsAndGitModeBesideARunningProxy(t *testing.T) {
 	address, _ := startServe(t, "--upstream", host.URL.String())
 	page := drive.Page{URL: address, DSH: host}
 	session, err := host.NewSession(d.dir)
-	d.check(err)
+	d.Check(err)
 	await := func(turn int, ready func(listedSpan) bool) listedSpan {
 		t.Helper()
 		for start := time.Now(); time.Since(start) < time.Minute; time.Sleep(50 * time.Millisecond) {
@@ -32,23 +32,23 @@ func TestCommandsAndGitModeBesideARunningProxy(t *testing.T) {
 	}
 	published := func(row listedSpan) bool { return row.GitCommit != "" }
 
-	d.check(page.Turn(t.Context(), session, "run: echo one >>a"))
+	d.Check(page.Turn(t.Context(), session, "run: echo one >>a"))
 	first := await(1, published)
-	d.expect(d.sh("git show --format=%s "+first.GitCommit), "rollback checkpoint ", "+one")
+	d.shows(d.Sh("git show --format=%s "+first.GitCommit), "rollback checkpoint ", "+one")
 
-	d.check(page.Send(t.Context(), session, "hold: second"))
+	d.Check(page.Send(t.Context(), session, "hold: second"))
 	await(2, func(row listedSpan) bool { return row.After == "" })
 	d.expectFailure(2, "turn 2 began", "restore", string(first.Before))
 	host.Model.Release("second")
 	await(2, published)
 	undo := d.undoOf(d.run("restore", string(first.Before)))
-	d.expectShell("cat a", "a")
+	d.Expect("cat a", "a")
 	d.run(undo...)
-	d.expectShell("cat a", "a one")
+	d.Expect("cat a", "a one")
 
 	d.run("forget", "--yes")
-	d.expectShell(countRefs, "0")
-	d.check(page.Turn(t.Context(), session, "run: echo three >>a"))
-	d.expect(d.sh("git show "+await(3, published).GitCommit), "one +three")
+	d.Expect(countRefs, "0")
+	d.Check(page.Turn(t.Context(), session, "run: echo three >>a"))
+	d.shows(d.Sh("git show "+await(3, published).GitCommit), "one +three")
 	d.run("verify")
 }

@@ -14,16 +14,16 @@ import (
 func TestListShowsTurnsAndRestores(t *testing.T) {
 	d := newDesk(t, gitRepository+`mkdir -p src/deep`)
 	before, after := d.turn("添加\n一个文件", `echo b >b; echo more >>a`)
-	commit := d.sh(`git for-each-ref --format='%(objectname)' refs/dsh-rollback`)
+	commit := d.Sh(`git for-each-ref --format='%(objectname)' refs/dsh-rollback`)
 	rescue := d.undoOf(d.run("restore", before))[2]
-	open := d.openTurn("still going")
+	open := d.OpenTurn("still going")
 	t.Chdir("src/deep")
-	d.expect(d.run("list"), "Workspace "+d.dir, before+" "+after+" 2 "+commit[:10]+" 01234567 turn 1 添加 一个文件",
+	d.shows(d.run("list"), "Workspace "+d.dir, before+" "+after+" 2 "+commit[:10]+" 01234567 turn 1 添加 一个文件",
 		rescue, "restore to "+before, "rescue copy: "+rescue, shortID(open.Before)+" (open)", "turn 2 still going")
 
 	var listed struct{ Checkpoints []listedSpan }
 	d.runJSON(&listed, "list")
-	if first := listed.Checkpoints[0]; len(listed.Checkpoints) != 3 || first.Label != "添加\n一个文件" || d.sh("git rev-parse "+first.GitRef) != commit {
+	if first := listed.Checkpoints[0]; len(listed.Checkpoints) != 3 || first.Label != "添加\n一个文件" || d.Sh("git rev-parse "+first.GitRef) != commit {
 		t.Errorf("listed %+v", listed)
 	}
 	if output := d.run("list", "-n", "1"); strings.Contains(output, "turn 1") || !strings.Contains(output, "turn 2") {
@@ -34,11 +34,11 @@ func TestListShowsTurnsAndRestores(t *testing.T) {
 func TestDiff(t *testing.T) {
 	d := newDesk(t, `mkdir src; printf 'one\ntwo\n' >src/a; echo gone >gone`)
 	before, after := d.turn("edit", `printf 'one\n2\n' >src/a; rm gone; printf '\0' >blob`)
-	d.expect(d.run("diff", before, strings.ToUpper(after[:5])),
+	d.shows(d.run("diff", before, strings.ToUpper(after[:5])),
 		"create blob (binary) delete gone (+0 -1)", "-gone", "modify src/a (+1 -1) @@ -1 +1 @@ one -two +2 3 files changed, +1 -2")
-	d.expect(d.run("diff", after), "0 files changed")
+	d.shows(d.run("diff", after), "0 files changed")
 
-	d.sh(`echo three >>src/a; echo x >src2`)
+	d.Sh(`echo three >>src/a; echo x >src2`)
 	t.Chdir("src")
 	if got := oneLine(d.run("diff", after, "--stat", "--", ".")); got != "modify src/a (+1 -0) 1 file changed, +1 -0" {
 		t.Errorf("a folder against now: %s", got)
@@ -53,7 +53,7 @@ func TestDiff(t *testing.T) {
 func TestEscapesStayText(t *testing.T) {
 	const hostile = "\x1b]0;title\a\u009b2J\u202e\x7f\r"
 	d := newDesk(t, `true`)
-	d.check(os.Mkdir("in"+hostile, 0o700))
+	d.Check(os.Mkdir("in"+hostile, 0o700))
 	d.enter("in" + hostile)
 	before, after := d.turn("say "+hostile+"!", "echo '"+hostile+"!' >'name"+hostile+"\nline'")
 	_, err := d.try("diff", hostile)
@@ -77,7 +77,7 @@ func TestCompletionOffersCheckpoints(t *testing.T) {
 	first, _ := d.turn("first prompt", `echo 1 >a`)
 	_, last := d.turn("second prompt", `echo 2 >a`)
 	t.Chdir(t.TempDir())
-	d.expect(d.run("__complete", "restore", "-C", d.dir, ""), last+" after turn 2 second prompt", first+" before turn 1 first prompt")
+	d.shows(d.run("__complete", "restore", "-C", d.dir, ""), last+" after turn 2 second prompt", first+" before turn 1 first prompt")
 	for want, args := range map[string][]string{
 		first + " before turn 1 first prompt :36": {"diff", "-C", d.dir, last, first[:6]},
 		":0":  {"restore", "-C", d.dir, first, ""},
@@ -113,7 +113,7 @@ func TestCheckpointCommandsNameTheCauseOfBadInput(t *testing.T) {
 	} {
 		d.expectFailure(1, phrase, args...)
 	}
-	d.expectShell("cat a; test ! -e "+missing, "b")
+	d.Expect("cat a; test ! -e "+missing, "b")
 }
 
 func TestProgressAppearsOnlyOnLongWork(t *testing.T) {
@@ -132,7 +132,7 @@ func TestProgressAppearsOnlyOnLongWork(t *testing.T) {
 	if quick, long := shown(time.Second), shown(6*time.Second); quick != "" || long != "Working: 25%, 5 s\n" {
 		t.Errorf("a log got %q and %q", quick, long)
 	}
-	(&desk{T: t}).atTerminal("")
+	pretendTerminal(t)
 	if quick, long := shown(time.Millisecond), shown(400*time.Millisecond); quick != "" || long != "Working: 25%, 0 s\r                 \r" {
 		t.Errorf("a terminal got %q and %q", quick, long)
 	}

@@ -9,29 +9,29 @@ import (
 func TestRestoreAndTakeItBack(t *testing.T) {
 	d := newDesk(t, `echo old >a; echo gone >gone; mkdir node_modules`)
 	before, _ := d.turn("edit", `echo new >a; rm gone; echo made >made`)
-	d.sh(`echo 'never in a turn' >hand`)
+	d.Sh(`echo 'never in a turn' >hand`)
 	plan := "modify a create gone delete hand delete made leave node_modules (ignored)"
-	d.expect(d.run("restore", before, "--dry-run"), plan, "Would restore 4 files")
-	d.expectShell("ls; cat a", "a hand made node_modules new")
+	d.shows(d.run("restore", before, "--dry-run"), plan, "Would restore 4 files")
+	d.Expect("ls; cat a", "a hand made node_modules new")
 
 	// The printed command must work where it was printed.
 	link := filepath.Join(t.TempDir(), "it's $here")
-	d.check(os.Symlink(d.dir, link))
+	d.Check(os.Symlink(d.dir, link))
 	t.Chdir(t.TempDir())
 	t.Setenv("DSH_HOME", t.TempDir())
 	output := d.run("restore", before, "-C", link, "--state-dir", d.state)
-	d.expect(output, plan, "Restored 4 files")
-	d.expectShell("ls; cat a", "a gone node_modules old")
+	d.shows(output, plan, "Restored 4 files")
+	d.Expect("ls; cat a", "a gone node_modules old")
 
-	d.sh(`echo later >later`)
+	d.Sh(`echo later >later`)
 	redo := d.undoOf(d.run(d.undoOf(output)...))
-	d.expectShell("ls; cat a hand", "a hand later made node_modules new never in a turn")
+	d.Expect("ls; cat a hand", "a hand later made node_modules new never in a turn")
 
-	d.sh(`echo 'edited since' >a`)
+	d.Sh(`echo 'edited since' >a`)
 	d.expectFailure(2, "overwrites later changes to 1 file, such as a", redo...)
-	d.expectShell("cat a", "edited since")
+	d.Expect("cat a", "edited since")
 	d.run(append(redo, "--force")...)
-	d.expectShell("ls; cat a", "a gone later node_modules old")
+	d.Expect("ls; cat a", "a gone later node_modules old")
 }
 
 func TestRestoreSomePaths(t *testing.T) {
@@ -43,10 +43,10 @@ func TestRestoreSomePaths(t *testing.T) {
 	if len(report.Files) != 2 || report.Rescue == "" || report.Undo != "dsh-rollback restore --undo "+shortID(report.Rescue) {
 		t.Errorf("report %+v", report)
 	}
-	d.expectShell("cat src/a src/b src2 top", "old new new old")
-	d.expect(d.run("restore", before, "a"), "Nothing to restore")
+	d.Expect("cat src/a src/b src2 top", "old new new old")
+	d.shows(d.run("restore", before, "a"), "Nothing to restore")
 	d.run("restore", before, ".", "../lib/c")
-	d.expectShell("cat src/b src2 lib/c", "old new old")
+	d.Expect("cat src/b src2 lib/c", "old new old")
 }
 
 func TestRestoreAsksWhileATurnIsOpen(t *testing.T) {
@@ -57,17 +57,17 @@ func TestRestoreAsksWhileATurnIsOpen(t *testing.T) {
 			before, _ := d.turn("edit", `echo new >a`)
 			work := d.dir
 			d.enter(where)
-			d.openTurn("running")
+			d.OpenTurn("running")
 			d.enter(work)
 
-			d.expect(d.run("restore", before, "--dry-run"), "an agent may still be at work")
+			d.shows(d.run("restore", before, "--dry-run"), "an agent may still be at work")
 			d.expectFailure(2, "add --force", "restore", before)
 			d.atTerminal("\n")
 			d.expectFailure(2, "nothing was changed", "restore", before)
-			d.expectShell("ls", "a inner")
+			d.Expect("ls", "a inner")
 			d.typed = "Y\r\n"
 			d.run("restore", before)
-			d.expectShell("ls", "inner")
+			d.Expect("ls", "inner")
 		})
 	}
 }
@@ -77,10 +77,10 @@ func TestRestoreBringsBackADeletedWorkspace(t *testing.T) {
 	d.enter("work")
 	_, after := d.turn("edit", `echo new >a`)
 	t.Chdir(t.TempDir())
-	d.check(os.RemoveAll(d.dir))
-	d.expect(d.run("usage"), d.dir+" (gone)")
+	d.Check(os.RemoveAll(d.dir))
+	d.shows(d.run("usage"), d.dir+" (gone)")
 	d.expectFailure(1, "create the folder", "restore", after, "-C", d.dir)
-	d.check(os.Mkdir(d.dir, 0o700))
+	d.Check(os.Mkdir(d.dir, 0o700))
 	d.run("restore", after, "-C", d.dir)
-	d.expectShell("cat a", "new")
+	d.Expect("cat a", "new")
 }

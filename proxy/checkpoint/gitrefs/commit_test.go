@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"strings"
 	"testing"
 	"time"
 )
@@ -23,7 +22,7 @@ func TestTurnsWorkWithLogDiffAndCherryPick(t *testing.T) {
 			s.expectChanges(second, "M b A link")
 			s.expectChanges(idle, "")
 			s.expectLog(idle, "rollback checkpoint 30, rollback checkpoint 20, rollback checkpoint 10, start,")
-			s.expect(`git fsck --strict 2>/dev/null; git reset -q --hard; git clean -qfd; git cherry-pick `+second+` >/dev/null
+			s.Expect(`git fsck --strict 2>/dev/null; git reset -q --hard; git clean -qfd; git cherry-pick `+second+` >/dev/null
 				cat a b; readlink link; test -x b; ls`, "a b two a a b link")
 		})
 	}
@@ -34,17 +33,17 @@ func TestHandEditsStayOutOfATurnsCommit(t *testing.T) {
 	first := s.turn(`echo one >>a`)
 	s.expectChanges(first, "M a")
 	s.expectChanges(first+"^", "M a D c")
-	s.expect("git diff -U0 "+first+"^! | tail -n +6", "+one")
+	s.Expect("git diff -U0 "+first+"^! | tail -n +6", "+one")
 
-	s.sh(`echo hand >>b; echo more >>secret`)
+	s.Sh(`echo hand >>b; echo more >>secret`)
 	second := s.turn(`echo two >>notes`)
-	s.expect("git diff --numstat "+second+"^!", "1 0 notes")
-	s.expect("git show "+second+":b", "b hand")
+	s.Expect("git diff --numstat "+second+"^!", "1 0 notes")
+	s.Expect("git show "+second+":b", "b hand")
 	s.expectLog(second, "rollback checkpoint 20, changes outside turns, rollback checkpoint 10, changes outside turns, start, start,")
 	s.expectFiles(second, "a b notes")
 	s.expectNoObject("secret")
 
-	s.sh(`cp secret "$HOME/copy"`)
+	s.Sh(`cp secret "$HOME/copy"`)
 	s.expectChanges(s.turn(`rm secret notes`), "D notes")
 	s.expectNoObject(`"$HOME/copy"`)
 }
@@ -52,18 +51,18 @@ func TestHandEditsStayOutOfATurnsCommit(t *testing.T) {
 func TestContentComesFromTheCheckpoint(t *testing.T) {
 	s := newScene(t, ".", twoFiles)
 	span := s.record(`echo turn >a`)
-	s.sh(`echo later >a; echo later >b`)
+	s.Sh(`echo later >a; echo later >b`)
 	ref := s.publish(span)
-	s.expect("git show "+ref+":a "+ref+":b", "turn b")
+	s.Expect("git show "+ref+":a "+ref+":b", "turn b")
 }
 
 func TestAFileThatTheUserStagesEntersTheNextCommit(t *testing.T) {
 	s := newScene(t, ".", twoFiles+`echo c >c`)
 	past := time.Now().Add(-time.Hour)
-	s.check(os.Chtimes(s.top+"/.git/index", past, past))
+	s.Check(os.Chtimes(s.Top+"/.git/index", past, past))
 	s.turn(`echo one >>a`)
 	s.expectFiles(s.turn(`echo two >>a`), "a b")
-	s.sh(`git add c`)
+	s.Sh(`git add c`)
 	s.expectFiles(s.turn(`echo three >>a`), "a b c")
 }
 
@@ -71,9 +70,9 @@ func TestARewoundTurnLeavesTheLog(t *testing.T) {
 	s := newScene(t, ".", twoFiles)
 	s.turn(`echo one >>a`)
 	dropped := s.turn(`echo two >c; echo two >>b`)
-	s.sh(`rm c; echo b >b`)
+	s.Sh(`rm c; echo b >b`)
 	s.expectLog(s.turn(`echo three >d`), "rollback checkpoint 30, rollback checkpoint 10, start,")
-	s.sh(`rm d; echo a >a`)
+	s.Sh(`rm d; echo a >a`)
 	s.expectLog(s.turn(`echo four >e`), "rollback checkpoint 40, start,")
 	s.expectChanges(dropped, "M b A c")
 }
@@ -81,7 +80,7 @@ func TestARewoundTurnLeavesTheLog(t *testing.T) {
 func TestTurnsFollowHead(t *testing.T) {
 	s := newScene(t, ".", twoFiles+`echo key >env; commit`)
 	s.turn(`echo one >>a; echo one >>b; echo new >new`)
-	s.sh(`git rm -q --cached env; git add a; git commit -qm mine; echo secret >env`)
+	s.Sh(`git rm -q --cached env; git add a; git commit -qm mine; echo secret >env`)
 	second := s.turn(`echo two >two; git add two; git commit -qm agent`)
 	s.expectLog(second, "rollback checkpoint 20, changes outside turns, mine, start, start,")
 	s.expectChanges(second+"^", "M b A new")
@@ -89,7 +88,7 @@ func TestTurnsFollowHead(t *testing.T) {
 	s.expectNoObject("env")
 	third := s.turn(`rm new`)
 	s.expectChanges(third, "D new")
-	s.expect("git log -1 --format=%s "+third+"~2", "agent")
+	s.Expect("git log -1 --format=%s "+third+"~2", "agent")
 }
 
 func TestRepositoryWithoutACommit(t *testing.T) {
@@ -97,8 +96,8 @@ func TestRepositoryWithoutACommit(t *testing.T) {
 	first := s.turn(`echo a >a`)
 	s.expectChanges(first, "A a")
 	s.expectFiles(s.turn(`echo b >b`), "a b")
-	s.expect(`git branch --list; ls .git/index 2>/dev/null || echo no index`, "no index")
-	s.sh(`git add a; git commit -qm first`)
+	s.Expect(`git branch --list; ls .git/index 2>/dev/null || echo no index`, "no index")
+	s.Sh(`git add a; git commit -qm first`)
 	s.expectFiles(s.turn(`echo c >c`), "a b c")
 }
 
@@ -115,9 +114,9 @@ func TestLineEndsAreGitsOwn(t *testing.T) {
 			s := newScene(t, "sub", `git init -q; mkdir sub; printf 'x\r\n' >sub/committed-crlf; commit; `+rule+`
 				printf 'a\r\nb\r\n' >sub/a; cp sub/a sub/untouched; commit`)
 			ref := s.turn(`printf 'c\r\n' | tee -a a committed-crlf >new; printf '\0\r\n' >binary`)
-			s.expect("git diff --numstat "+ref+"^!", "1 0 sub/a - - sub/binary 1 0 sub/committed-crlf 1 0 sub/new")
+			s.Expect("git diff --numstat "+ref+"^!", "1 0 sub/a - - sub/binary 1 0 sub/committed-crlf 1 0 sub/new")
 			s.expectLog(ref, "rollback checkpoint 10, start, start,")
-			s.expect("git add -A; git diff --cached --name-only "+ref, "")
+			s.Expect("git add -A; git diff --cached --name-only "+ref, "")
 		})
 	}
 }
@@ -125,20 +124,20 @@ func TestLineEndsAreGitsOwn(t *testing.T) {
 func TestGitsOwnRewritesApply(t *testing.T) {
 	s := newScene(t, ".", twoFiles+`printf 'id ident\nlatin working-tree-encoding=ISO-8859-1\n' >.gitattributes; commit`)
 	ref := s.turn(`echo '$Id: 1234 $' >id; printf 'caf\351\n' >latin`)
-	s.expect("git show "+ref+":id "+ref+":latin", "$Id$ café")
+	s.Expect("git show "+ref+":id "+ref+":latin", "$Id$ café")
 }
 
 func TestOddNamesAndKinds(t *testing.T) {
 	s := newScene(t, ".", twoFiles+`mkdir d; echo x >d/x; ln -s a link; commit`)
 	ref := s.turn(`rm -r a d link; mkdir a empty; echo x >a/x; echo d >d; echo plain >link; mv b B; : >zero
 		for name in 说明.md 'two words' -dash '"quoted\' ':(glob)*' "$(printf 'line\nbreak')"; do echo x >"./$name"; done`)
-	s.expect("git add -A; git diff --cached --name-only "+ref+"; git fsck --strict 2>/dev/null", "")
+	s.Expect("git add -A; git diff --cached --name-only "+ref+"; git fsck --strict 2>/dev/null", "")
 }
 
 func TestManyFilesArriveAsAPack(t *testing.T) {
 	s := newScene(t, ".", twoFiles)
 	ref := s.turn(`for i in $(seq 250); do echo $i >a-name-long-enough-to-overflow-a-command-line-$i; printf "$i\r\n" >another-such-name-for-a-file-that-git-converts-$i; done`)
-	s.expect("git diff --name-only "+ref+"^! | wc -l; git fsck --strict 2>/dev/null; git count-objects | cut -d' ' -f1", "500 4")
+	s.Expect("git diff --name-only "+ref+"^! | wc -l; git fsck --strict 2>/dev/null; git count-objects | cut -d' ' -f1", "500 4")
 }
 
 func TestLargeAndFilteredFilesStayOut(t *testing.T) {
@@ -146,7 +145,7 @@ func TestLargeAndFilteredFilesStayOut(t *testing.T) {
 		echo plain >tracked.key; echo small >grows; commit`)
 	first := s.turn(`echo more >>tracked.key; echo fresh >new.key; head -c 11000000 /dev/zero | tee grows >big; echo one >>a`)
 	s.expectChanges(first, "M a")
-	s.expect("git show "+first+":tracked.key "+first+":grows", "cynva small")
+	s.Expect("git show "+first+":tracked.key "+first+":grows", "cynva small")
 	s.expectChanges(s.turn(`rm .gitattributes; echo again >>tracked.key`), "D .gitattributes")
 	for _, path := range []string{"tracked.key", "new.key", "big"} {
 		s.expectNoObject(path)
@@ -158,10 +157,10 @@ func TestSubfolderKeepsTheRestOfTheRepository(t *testing.T) {
 	first := s.turn(`echo one >>x`)
 	s.expectChanges(first, "M app/x")
 	s.expectLog(first, "rollback checkpoint 10, start, start,")
-	s.sh(`git commit -qm outside ../a`)
+	s.Sh(`git commit -qm outside ../a`)
 	second := s.turn(`echo y >y`)
 	s.expectFiles(second, "a app/x app/y b")
-	s.expect("git show "+second+":a "+second+":app/x", "a outside x one")
+	s.Expect("git show "+second+":a "+second+":app/x", "a outside x one")
 }
 
 const withSubmodule = `git init -q lib; (cd lib; echo l >l; commit); git init -q main; cd main; echo a >a; git submodule -q add ../lib lib; commit;`
@@ -171,7 +170,7 @@ func TestInnerRepositoriesStayOut(t *testing.T) {
 	ref := s.turn(`echo one | tee -a a lib/l lib/new nested/n; git init -q fresh; echo f >fresh/f`)
 	s.expectChanges(ref, "M a")
 	s.expectLog(ref, "rollback checkpoint 10, start,")
-	s.expect("git ls-tree "+ref+" lib | cut -c1-6", "160000")
+	s.Expect("git ls-tree "+ref+" lib | cut -c1-6", "160000")
 }
 
 func TestWorkspaceIsASubmoduleOrLinkedWorktree(t *testing.T) {
@@ -194,16 +193,16 @@ func TestDiskWithoutModesOrLinks(t *testing.T) {
 	s := newScene(t, ".", twoFiles+`chmod +x a; ln -s a link; commit
 		git config core.fileMode false; git config core.symlinks false; chmod -x a; rm link; printf a >link`)
 	ref := s.turn(`echo one >>a; chmod +x b; printf b >link`)
-	s.expect("git ls-tree "+ref+" | cut -c1-6", "100755 100644 120000")
+	s.Expect("git ls-tree "+ref+" | cut -c1-6", "100755 100644 120000")
 }
 
 func TestSeparateGitDirMustNameItsWorkTree(t *testing.T) {
 	s := newScene(t, "work", `git init -q --separate-git-dir data work`)
 	span := s.record(`echo a >a`)
-	if err := Commit(t.Context(), s.workspace, span, 1); !errors.Is(err, errForeign) {
+	if err := Commit(t.Context(), s.Workspace, span, 1); !errors.Is(err, errForeign) {
 		t.Errorf("got %v", err)
 	}
-	s.sh(`git config core.worktree "$PWD"`)
+	s.Sh(`git config core.worktree "$PWD"`)
 	s.expectChanges(s.publish(span), "A a")
 }
 
@@ -227,10 +226,10 @@ func TestRandomHistoriesAgreeWithGitAdd(t *testing.T) {
 	const treeOnDisk = `export GIT_INDEX_FILE="$HOME/index"; git add -A; git write-tree`
 	s := newScene(t, ".", twoFiles)
 	for range 30 {
-		s.sh([]string{"", edit() + "git add -A", "git add -A; git commit -qm mine --allow-empty", "git add -A; git stash -q"}[random.IntN(4)])
-		before := s.sh(treeOnDisk)
+		s.Sh([]string{"", edit() + "git add -A", "git add -A; git commit -qm mine --allow-empty", "git add -A; git stash -q"}[random.IntN(4)])
+		before := s.Sh(treeOnDisk)
 		ref := s.turn(edit() + edit() + []string{"", "", "git add -A; git commit -qm agent --allow-empty"}[random.IntN(3)])
-		s.expect("git rev-parse "+ref+"^^{tree} "+ref+"^{tree}", strings.Join(strings.Fields(before+s.sh(treeOnDisk)), " "))
+		s.Expect("git rev-parse "+ref+"^^{tree} "+ref+"^{tree}", before+" "+s.Sh(treeOnDisk))
 	}
 }
 

@@ -10,10 +10,10 @@ import (
 func TestUsersGitStateNeverChanges(t *testing.T) {
 	s := newScene(t, ".", twoFiles+`echo stashed >>a; git stash -q; git branch other; git tag -am tag v1; echo staged >>b; git add b`)
 	const state = `cksum .git/index .git/config .git/HEAD .git/logs/HEAD; ls .git; git show-ref -d | grep -v dsh-rollback; git stash list; git reflog --all`
-	before := s.sh(state)
+	before := s.Sh(state)
 	s.expectChanges(s.turn(`echo one >>a`), "M a")
-	s.check(Remove(t.Context(), s.workspace))
-	if after := s.sh(state); after != before {
+	s.Check(Remove(t.Context(), s.Workspace))
+	if after := s.Sh(state); after != before {
 		t.Errorf("before:\n%s\nafter:\n%s", before, after)
 	}
 }
@@ -33,12 +33,12 @@ func TestNoConfiguredProgramRuns(t *testing.T) {
 				git config `+scope+` commit.gpgSign true; git config `+scope+` gc.auto 1`)
 			s.turn(`printf 'one\r\n' | tee -a a b`)
 			s.turn(`echo two >>a`)
-			if commits, err := List(t.Context(), s.workspace); len(commits) != 2 || err != nil {
+			if commits, err := List(t.Context(), s.Workspace); len(commits) != 2 || err != nil {
 				t.Errorf("published %v, %v", commits, err)
 			}
-			s.check(Remove(t.Context(), s.workspace))
-			s.expect(`cat ../ran`, "")
-			s.expect(`git status >/dev/null 2>&1 || true; test -s ../ran && echo the spy works`, "the spy works")
+			s.Check(Remove(t.Context(), s.Workspace))
+			s.Expect(`cat ../ran`, "")
+			s.Expect(`git status >/dev/null 2>&1 || true; test -s ../ran && echo the spy works`, "the spy works")
 		})
 	}
 }
@@ -52,8 +52,8 @@ func TestGitVariablesAreIgnored(t *testing.T) {
 		}
 		s.publish(span)
 	})
-	s.expectChanges(RefName(s.workspace, span), "M a")
-	s.expect("ls -A "+elsewhere, "")
+	s.expectChanges(RefName(s.Workspace, span), "M a")
+	s.Expect("ls -A "+elsewhere, "")
 }
 
 func TestPlantedLinksLeadToNoWrite(t *testing.T) {
@@ -74,11 +74,11 @@ func TestPlantedLinksLeadToNoWrite(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := newScene(t, "work", withSubmodule+`cd ..; mv main other; git -C other worktree add -q ../others-worktree; mkdir work; cd work;`+plant)
 			const state = `find ../other .git/refs/heads 2>/dev/null | sort`
-			before := s.sh(state)
-			if err := Commit(t.Context(), s.workspace, s.record(`echo one >new`), 1); err == nil {
+			before := s.Sh(state)
+			if err := Commit(t.Context(), s.Workspace, s.record(`echo one >new`), 1); err == nil {
 				t.Error("the turn was published")
 			}
-			if after := s.sh(state); after != before {
+			if after := s.Sh(state); after != before {
 				t.Errorf("before:\n%s\nafter:\n%s", before, after)
 			}
 		})
@@ -89,8 +89,8 @@ func TestMissingCheckpointPublishesNothing(t *testing.T) {
 	s := newScene(t, ".", twoFiles)
 	span := s.record(`echo one >>a`)
 	span.Before = "gone"
-	if err := Commit(t.Context(), s.workspace, span, 1); !errors.Is(err, checkpoint.ErrMissing) {
+	if err := Commit(t.Context(), s.Workspace, span, 1); !errors.Is(err, checkpoint.ErrMissing) {
 		t.Errorf("got %v", err)
 	}
-	s.expect("git for-each-ref refs/dsh-rollback", "")
+	s.Expect("git for-each-ref refs/dsh-rollback", "")
 }

@@ -9,18 +9,18 @@ func TestReftable(t *testing.T) {
 	s := newScene(t, ".", `git init -q --ref-format=reftable; echo a >a; commit
 		printf '#!/bin/sh\necho ran >>ran\n' >.git/hooks/reference-transaction; chmod +x .git/hooks/*`)
 	const state = `git show-ref --head | grep -v dsh-rollback; git reflog --all; ls`
-	before := s.sh(state)
+	before := s.Sh(state)
 	for range 4 {
 		s.turn(`echo more >>a`)
 	}
-	s.check(Remove(t.Context(), s.workspace))
-	if after := s.sh(listSubjects + ";" + state); after != before {
+	s.Check(Remove(t.Context(), s.Workspace))
+	if after := s.Sh(listSubjects + ";" + state); after != before {
 		t.Errorf("before:\n%s\nafter:\n%s", before, after)
 	}
-	s.expect(`cd .git/reftable; ls | grep -vxFf tables.list; rm ../hooks/*`, "tables.list")
+	s.Expect(`cd .git/reftable; ls | grep -vxFf tables.list; rm ../hooks/*`, "tables.list")
 	s.turn(`echo new >new`)
 	s.expectLog(s.turn(`echo more >>a`), "rollback checkpoint 60, rollback checkpoint 50, changes outside turns, start,")
-	s.sh(`git commit -qam mine`)
+	s.Sh(`git commit -qam mine`)
 	last := s.turn(`echo more >>a`)
 	s.expectLog(last, "rollback checkpoint 70, changes outside turns, mine, start,")
 	s.expectFiles(last, "a new")
