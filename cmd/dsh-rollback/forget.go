@@ -36,8 +36,8 @@ func forgetWorkspace(ctx context.Context, in *invocation, yes bool) error {
 	if err != nil {
 		return err
 	}
-	refs, err := gitrefs.List(ctx, workspace)
-	if err != nil {
+	var refs map[string]string
+	if err := in.store.WithRoom(func() (err error) { refs, err = gitrefs.List(ctx, workspace); return err }); err != nil {
 		return err
 	}
 	what := fmt.Sprintf("%s (%s) and %s of %s", counted(usage.Snapshots, "checkpoint"), sized(usage.Bytes), counted(len(refs), "git ref"), workspace.Dir())
@@ -48,11 +48,13 @@ func forgetWorkspace(ctx context.Context, in *invocation, yes bool) error {
 		}
 	}
 	err = in.during("Removing", func(*progress) error {
-		// The refs go first: without the store's entry they could not be found again.
-		if err := gitrefs.Remove(ctx, workspace); err != nil {
-			return err
-		}
-		return workspace.Remove(ctx)
+		return in.store.WithRoom(func() error {
+			// The refs go first: without the store's entry they could not be found again.
+			if err := gitrefs.Remove(ctx, workspace); err != nil {
+				return err
+			}
+			return workspace.Remove(ctx)
+		})
 	})
 	if err != nil {
 		return err

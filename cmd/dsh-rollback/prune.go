@@ -76,7 +76,7 @@ func pruneStore(ctx context.Context, in *invocation, retention checkpoint.Retent
 	// What could be pruned is reported, even if some workspace failed.
 	err := in.during("Pruning", func(*progress) (err error) {
 		report, err = in.store.Prune(ctx, retention)
-		return errors.Join(err, gitrefs.Prune(ctx, in.store))
+		return errors.Join(err, in.store.WithRoom(func() error { return gitrefs.Prune(ctx, in.store) }))
 	})
 	return errors.Join(err, in.show(report, func() {
 		in.line("Dropped %s and freed %s. The store now takes %s.", counted(report.Snapshots, "checkpoint"), sized(report.Freed), sized(report.Remaining))

@@ -33,9 +33,7 @@ func (w *Workspace) Usage() (Usage, error) {
 func totalSize(workspaces []*Workspace) (bytes int64) {
 	for _, w := range workspaces {
 		_ = filepath.WalkDir(w.home, func(path string, _ fs.DirEntry, _ error) error {
-			if info, err := os.Lstat(path); err == nil && !info.IsDir() {
-				bytes += info.Size()
-			}
+			bytes += fileSize(path)
 			return nil
 		})
 	}

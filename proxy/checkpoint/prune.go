@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -68,11 +70,17 @@ func (s *Store) Prune(ctx context.Context, retention Retention) (report PruneRep
 	if p.expired.After(p.recent) {
 		p.expired = p.recent
 	}
-	for _, w := range workspaces {
-		if failure := w.prune(ctx, p, &report); failure != nil {
-			err = errors.Join(err, fmt.Errorf("prune the checkpoints of %s: %w", w.dir, failure))
-		}
-	}
+	pending := slices.Clone(workspaces)
+	err = s.WithRoom(func() (failures error) {
+		pending = slices.DeleteFunc(pending, func(w *Workspace) bool {
+			err := w.prune(ctx, p, &report)
+			if err != nil {
+				failures = errors.Join(failures, fmt.Errorf("prune the checkpoints of %s: %w", w.dir, err))
+			}
+			return err == nil
+		})
+		return failures
+	})
 	report.Remaining = totalSize(workspaces)
 	report.Freed = max(before-report.Remaining, 0)
 	return report, err
@@ -201,10 +209,15 @@ func (w *Workspace) prune(ctx context.Context, p policy, report *PruneReport) er
 		nothingToDo = !p.overQuota && p.slack > 0 && len(l.snapshots) > 0 && l.isAll(l.survivors(p))
 		return nil
 	})
-	if err != nil || nothingToDo {
+	// The mark outlives a prune that fails or is killed, so that the next one finishes its work.
+	mark := filepath.Join(w.home, "unswept")
+	_, absent := os.Lstat(mark)
+	unfinished := absent == nil
+	if err != nil || nothingToDo && !unfinished {
 		return err
 	}
 	return w.write(ctx, func() error {
+		_ = os.WriteFile(mark, nil, 0o600)
 		var kept survivors
 		var wasEmpty bool
 		// The ledger goes first: a crash then leaves garbage, never a hollow snapshot.
@@ -224,10 +237,13 @@ func (w *Workspace) prune(ctx context.Context, p policy, report *PruneReport) er
 			return err
 		}
 		// An emptied workspace stays listed until the next prune, so that its git refs are found.
-		if wasEmpty {
+		if wasEmpty && !unfinished {
 			return w.removeIf(func() bool { return len(l.spans) == 0 })
 		}
-		return w.sweep(ctx, kept, p.slack)
+		if err = w.sweep(ctx, kept, p.slack); err == nil {
+			_ = os.Remove(mark)
+		}
+		return err
 	})
 }
 

@@ -10,6 +10,14 @@ import (
 	"dsh-rollback/proxy/checkpoint/fault"
 )
 
+const (
+	// minBatch is how much a sweep moves at a time when space is short.
+	minBatch = 1 << 20
+	// SweepRoom is the free space that Sweep needs beyond a copy of the index: a
+	// batch, the object that ends it, and as much again for their index entries.
+	SweepRoom = 4 * minBatch
+)
+
 // Marks is a set of objects to keep.
 type Marks struct {
 	store *Store
@@ -49,8 +57,7 @@ func (s *Store) entries() []indexEntry {
 }
 
 // Sweep removes every object that is not marked, and rewrites the packs of
-// which more than the share slack is then unused. It works a pack at a time, so
-// it needs little free space. The caller holds the writers' lock.
+// which more than the share slack is then unused. The caller holds the writers' lock.
 func (s *Store) Sweep(ctx context.Context, marks *Marks, slack float64) error {
 	all := s.entries()
 	count := len(all)
@@ -81,18 +88,38 @@ func (s *Store) Sweep(ctx context.Context, marks *Marks, slack float64) error {
 		used[entry.pack] += int64(entry.length)
 	}
 	maps.DeleteFunc(sizes, func(id packID, size int64) bool { return float64(size-used[id]) <= slack*float64(size) })
-	for id := range sizes {
+	// The emptiest go first, which makes room for the others.
+	for _, id := range slices.SortedFunc(maps.Keys(sizes), func(a, b packID) int { return cmp.Compare(used[a], used[b]) }) {
+		if err := s.evacuate(ctx, id, byPack[id], sizes); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// evacuate moves a pack's objects out, last first, and cuts it shorter after
+// each batch. So it needs room for a batch only, not for all that the pack holds.
+func (s *Store) evacuate(ctx context.Context, id packID, entries []indexEntry, going map[packID]int64) error {
+	for len(entries) > 0 {
 		if err := errors.Join(ctx.Err(), fault.At("rewrite pack")); err != nil {
 			return err
 		}
-		if err := s.move(byPack[id], sizes); err != nil {
+		free, _ := s.freeSpace(s.dir)
+		staying := len(entries)
+		for room := int64(min(max(free/2, minBatch), fullPack)); room > 0 && staying > 0; staying-- {
+			room -= int64(entries[staying-1].length)
+		}
+		if err := s.move(entries[staying:], going); err != nil {
 			return err
 		}
 		if err := fault.At("remove pack"); err != nil {
 			return err
 		}
-		s.cut(id, 0)
+		if entries = entries[:staying]; staying > 0 {
+			s.cut(id, entries[staying-1].end())
+		}
 	}
+	s.cut(id, 0)
 	return nil
 }
 
