@@ -26,6 +26,9 @@ type Host interface {
 
 	// Sessions lists every session, archived ones and subagents included.
 	Sessions(ctx context.Context) ([]Session, error)
+	// Running returns the ids of the sessions whose agent is at work now, subagents
+	// included. While Watch is connected it may cost far less than Sessions.
+	Running(ctx context.Context) ([]string, error)
 	// Sidebar returns the workspaces and what is archived.
 	Sidebar(ctx context.Context) (Sidebar, error)
 	// History returns the events with a seq above after; -1 asks for them all.
@@ -47,7 +50,7 @@ type Host interface {
 	// were. It fails unless the session then has that permission.
 	Apply(ctx context.Context, sessionID string, setup Setup) error
 	// Flush returns when DSH has written the session to disk, which it otherwise
-	// does a moment after each change.
+	// does a moment after each change. It fails if DSH could not write it.
 	Flush(ctx context.Context, sessionID string) error
 	// Place moves a session just above another one in its workspace's sidebar list.
 	Place(ctx context.Context, workspaceID, sessionID, beforeID string) error

@@ -3,7 +3,6 @@ package apiproxy
 
 import (
 	"context"
-	"fmt"
 	"sync/atomic"
 
 	"github.com/tidwall/gjson"
@@ -18,7 +17,8 @@ import (
 type Host struct {
 	*base.Host
 	client     *wire.Client
-	justForked atomic.Value // the id of the latest fork, until its queue is cleared
+	justForked atomic.Value           // the id of the latest fork, until its queue is cleared
+	agents     atomic.Pointer[agents] // set only while Watch is connected
 }
 
 var _ dsh.Host = (*Host)(nil)
@@ -32,6 +32,9 @@ func New(client *wire.Client) *Host {
 
 // Admit implements dsh.Host. This protocol has no login, but DSH may have been replaced by one that has.
 func (h *Host) Admit(ctx context.Context) error {
+	if h.agents.Load() != nil {
+		return nil // An open socket shows that it has not been.
+	}
 	_, err := h.Call(ctx, "host.describe", wire.Object{})
 	return err
 }
@@ -52,33 +55,6 @@ func (h *Host) Image(ctx context.Context, sessionID string, attachment dsh.Attac
 // Flush implements dsh.Host.
 func (h *Host) Flush(ctx context.Context, sessionID string) error {
 	return h.client.Flush(ctx, "", sessionID)
-}
-
-// Watch implements dsh.Host. One socket carries the events of all sessions.
-func (h *Host) Watch(ctx context.Context, observer dsh.Observer) error {
-	conn, err := h.client.Dial(ctx, "", "/api/events.mux")
-	if err != nil {
-		return err
-	}
-	defer conn.CloseNow()
-	h.ForgetJobs()
-	observer.Connected()
-	for {
-		_, data, err := conn.Read(ctx)
-		if err != nil {
-			return wire.Dropped(ctx, err)
-		}
-		switch frame := gjson.GetBytes(data, "payload"); frame.Get("type").Str {
-		case "session/event":
-			if event, ok := wire.ReadEvent(frame.Get("event")); ok {
-				observer.Event(wire.Text(frame, "sessionId"), event)
-			}
-		case "session/jobs":
-			h.NoteJobs(frame.Get("sessionId").Str, frame.Get("jobs"))
-		case "stream/error":
-			return fmt.Errorf("%w: %w", dsh.ErrUnreachable, wire.NewRefusal("events.mux", frame.Get("error")))
-		}
-	}
 }
 
 // Index returns DSH's page.

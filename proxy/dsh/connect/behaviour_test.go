@@ -2,6 +2,7 @@ package connect_test
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -150,12 +151,48 @@ var behaviours = map[string]func(*scene){
 	"a subagent is listed and watched": func(s *scene) {
 		w := s.watch()
 		s.turns("subagent: touch made")
-		sessions := must(s.host.Sessions(s.ctx))
-		child := sessions[slices.IndexFunc(sessions, func(c dsh.Session) bool { return c.ParentID == s.session })]
+		child := s.childOf(s.session)
 		s.equal("child", []any{child.Subagent, child.Dir}, []any{true, s.dir})
 		s.sees(w, child.ID, "( run: touch made answer tool answer )")
 		s.equal("its history", outline(s.events(child.ID)), "( run: touch made answer tool answer )")
 		must(os.Stat(filepath.Join(s.dir, "made")))
+	},
+	"running agents are known at once, with a watch or without": func(s *scene) {
+		isRunning := func(sessionID string) bool { return slices.Contains(must(s.host.Running(s.ctx)), sessionID) }
+		s.ok(s.dsh.Send(s.session, "hold: "+s.session))
+		s.equal("with no watch", isRunning(s.session), true)
+		s.watch()
+		other := must(s.dsh.NewSession(s.dir))
+		for round := range 10 {
+			gate := fmt.Sprint(other, round)
+			s.ok(s.dsh.Send(other, "hold: "+gate))
+			s.equal("just prompted", isRunning(other), true)
+			s.dsh.Model.Release(gate)
+			s.ok(s.dsh.WaitIdle(other))
+			s.equal("just done", isRunning(other), false)
+		}
+		s.equal("since before the watch", isRunning(s.session), true)
+		s.dsh.Model.Release(s.session)
+		s.ok(s.dsh.WaitIdle(s.session))
+		s.equal("after its turn", isRunning(s.session), false)
+	},
+	"a running subagent is known": func(s *scene) {
+		s.watch()
+		s.ok(s.dsh.Send(s.session, "subagent: touch begun; until test -e stop; do sleep 0.05; done"))
+		s.eventually("the subagent", func() bool { return len(must(os.ReadDir(s.dir))) > 0 })
+		running, child := must(s.host.Running(s.ctx)), s.childOf(s.session)
+		s.ok(os.WriteFile(filepath.Join(s.dir, "stop"), nil, 0o600))
+		s.equal("running", slices.Contains(running, child.ID), true)
+		s.eventually("its end", func() bool { return !slices.Contains(must(s.host.Running(s.ctx)), child.ID) })
+	},
+	"a flushed fork survives a crash": func(s *scene) {
+		s.turns("one", "two")
+		child := s.forkFirstTurn()
+		s.ok(s.host.Apply(s.ctx, child, dsh.Setup{Permission: "read-only"}))
+		s.ok(s.host.Flush(s.ctx, child))
+		s.dsh.Kill()
+		s.ok(s.dsh.Restart())
+		s.equal("permission", must(s.host.Setup(s.ctx, child)).Permission, "read-only")
 	},
 	"a restart is reported, and survived": func(s *scene) {
 		s.turns("one")

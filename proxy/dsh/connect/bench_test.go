@@ -20,6 +20,7 @@ func BenchmarkRewindCalls(b *testing.B) {
 			history := must(s.host.History(s.ctx, s.session, -1))
 			ends := slices.DeleteFunc(history.Events, func(e dsh.Event) bool { return e.Kind != dsh.TurnEnd })
 			workspace := must(s.host.Sidebar(s.ctx)).Workspaces[0].ID
+			s.watch()
 			var setup dsh.Setup
 			var child string
 			steps := []struct {
@@ -28,12 +29,14 @@ func BenchmarkRewindCalls(b *testing.B) {
 			}{
 				{"Admit", func() { s.ok(s.host.Admit(s.ctx)) }},
 				{"Sessions", func() { must(s.host.Sessions(s.ctx)) }},
+				{"Running", func() { must(s.host.Running(s.ctx)) }},
 				{"Sidebar", func() { must(s.host.Sidebar(s.ctx)) }},
 				{"History", func() { must(s.host.History(s.ctx, s.session, history.LastSeq)) }},
 				{"Setup", func() { setup = must(s.host.Setup(s.ctx, s.session)) }},
 				{"Fork", func() { child = must(s.host.Fork(s.ctx, s.session, ends[turns-2].Seq)) }},
 				{"ClearQueue", func() { s.ok(s.host.ClearQueue(s.ctx, child)) }},
 				{"Apply", func() { s.ok(s.host.Apply(s.ctx, child, setup)) }},
+				{"Flush", func() { s.ok(s.host.Flush(s.ctx, child)) }},
 				{"Place", func() { s.ok(s.host.Place(s.ctx, workspace, child, "")) }},
 				{"Archive", func() { s.ok(s.host.Archive(s.ctx, child)) }},
 			}

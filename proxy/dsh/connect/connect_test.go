@@ -5,11 +5,12 @@ import (
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
+	"net/http/httputil"
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -108,7 +109,7 @@ func TestFollowsARestartAsAnotherVersion(t *testing.T) {
 }
 
 func TestAMissingCallIsUnsupportedAndNamed(t *testing.T) {
-	t.Setenv("STANDIN_MISSING", "workspace/archiveSession,workspace/follow,session/canOpenWorkspacePath")
+	t.Setenv("STANDIN_MISSING", "workspace/archiveSession,workspace/follow,session/canOpenWorkspacePath,session.export")
 	s := standIn(t)
 	_, streamErr := s.host.Sidebar(s.ctx)
 	for name, err := range map[string]error{"workspace/follow": streamErr, "workspace/archiveSession": s.host.Archive(s.ctx, s.session)} {
@@ -116,6 +117,41 @@ func TestAMissingCallIsUnsupportedAndNamed(t *testing.T) {
 		s.equal("named", strings.Contains(err.Error(), name), true)
 	}
 	s.ok(s.host.Admit(s.caller(s.dsh.Cookie())))
+	s.ok(s.host.Flush(s.ctx, s.session))
+}
+
+func TestFlushFailsWhenDSHCannotWriteTheSession(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, dshtest.New(t, dshtest.Options{}))
+	s.turns("one")
+	s.ok(s.host.Flush(s.ctx, s.session))
+	logs := filepath.Join(s.dsh.Home, "sessions")
+	s.ok(os.Rename(logs, logs+"-away"))
+	s.ok(os.WriteFile(logs, nil, 0o600))
+	if err := s.host.Flush(s.ctx, s.forkFirstTurn()); err == nil {
+		t.Error("a fork that is only in DSH's memory passed for written")
+	}
+}
+
+func TestAWatchSparesDSHTheCallsForAdmitAndRunning(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, dshtest.New(t, dshtest.Options{}))
+	var calls atomic.Int64
+	relay := httputil.NewSingleHostReverseProxy(s.dsh.URL)
+	counting := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		calls.Add(1)
+		relay.ServeHTTP(w, r)
+	}))
+	t.Cleanup(counting.Close)
+	s.host = hostAt(counting.URL)
+	s.ok(s.dsh.Send(s.session, "hold: for ever"))
+	s.watch()
+	s.eventually("answers without a call", func() bool {
+		before := calls.Load()
+		s.ok(s.host.Admit(s.ctx))
+		s.equal("running", must(s.host.Running(s.ctx)), []string{s.session})
+		return calls.Load() == before
+	})
 }
 
 func TestArchiveDoesNotStopASessionsWork(t *testing.T) {
@@ -155,8 +191,7 @@ func TestACustomPermissionIsNeverSwappedForAnother(t *testing.T) {
 		parent := must(s.dsh.NewSession(s.dir))
 		s.ok(s.dsh.Slash(parent, "/permission "+permission))
 		s.ok(s.dsh.Turn(parent, "subagent: true"))
-		sessions := must(s.host.Sessions(s.ctx))
-		s.session = sessions[slices.IndexFunc(sessions, func(c dsh.Session) bool { return c.ParentID == parent })].ID
+		s.session = s.childOf(parent).ID
 		return s.forkFirstTurn()
 	}
 	narrow, wide := forkOfSubagent("read-only"), forkOfSubagent("workspace-write")

@@ -16,6 +16,11 @@ func (h *Host) Sessions(ctx context.Context) ([]dsh.Session, error) {
 	return get(ctx, h, func(host dsh.Host) ([]dsh.Session, error) { return host.Sessions(ctx) })
 }
 
+// Running implements dsh.Host.
+func (h *Host) Running(ctx context.Context) ([]string, error) {
+	return get(ctx, h, func(host dsh.Host) ([]string, error) { return host.Running(ctx) })
+}
+
 // Sidebar implements dsh.Host.
 func (h *Host) Sidebar(ctx context.Context) (dsh.Sidebar, error) {
 	return get(ctx, h, func(host dsh.Host) (dsh.Sidebar, error) { return host.Sidebar(ctx) })

@@ -82,6 +82,11 @@ func (s *scene) events(sessionID string) []dsh.Event {
 	return must(s.host.History(s.ctx, sessionID, -1)).Events
 }
 
+func (s *scene) childOf(parentID string) dsh.Session {
+	sessions := must(s.host.Sessions(s.ctx))
+	return sessions[slices.IndexFunc(sessions, func(c dsh.Session) bool { return c.ParentID == parentID })]
+}
+
 // forkFirstTurn forks the session at the end of its first turn, and clears what the child inherited in its queue.
 func (s *scene) forkFirstTurn() string {
 	s.Helper()

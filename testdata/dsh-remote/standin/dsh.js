@@ -10,7 +10,7 @@ import { gzipSync } from 'node:zlib'
 import { WebSocketServer } from 'ws'
 import { calls } from './calls.js'
 import { missing } from './release.js'
-import { state } from './store.js'
+import { sessions, state } from './store.js'
 import { serveStreams } from './streams.js'
 import { checkReply, checkRequest, fault, toWire } from './validate.js'
 
@@ -65,7 +65,10 @@ async function route(request) {
   const url = new URL(request.url, 'http://dsh')
   if (url.pathname.startsWith('/api/')) {
     const status = rejection(request)
-    return status ? [status, status === 401 ? 'unauthorized' : 'forbidden'] : call(request, url.pathname.slice('/api/'.length))
+    if (status) return [status, status === 401 ? 'unauthorized' : 'forbidden']
+    const endpoint = url.pathname.slice('/api/'.length)
+    if (endpoint === 'session.export' && !missing.has(endpoint)) return [sessions.has(url.searchParams.get('sessionId')) ? 200 : 404, '']
+    return call(request, endpoint)
   }
   if (url.pathname !== '/') return [404, 'not found']
   if (url.searchParams.get('token') === token) {

@@ -47,6 +47,17 @@ func (h *Host) Sessions(ctx context.Context) ([]dsh.Session, error) {
 	return wire.Sessions(list), err
 }
 
+// Running implements dsh.Host.
+func (h *Host) Running(ctx context.Context) (ids []string, err error) {
+	sessions, err := h.Sessions(ctx)
+	for _, session := range sessions {
+		if session.Running {
+			ids = append(ids, session.ID)
+		}
+	}
+	return ids, err
+}
+
 // Fork implements dsh.Host.
 func (h *Host) Fork(ctx context.Context, sessionID string, endSeq int64) (string, error) {
 	return wire.Created(h.dialect.Call(ctx, "session.fork", wire.Object{"sessionId": sessionID, "atSeq": endSeq}))

@@ -96,13 +96,13 @@ func (c *Client) Page(ctx context.Context, cookie string) (string, error) {
 }
 
 // Flush makes DSH write a session to disk. No call does only that, but an export starts with it.
-// A DSH that cannot export says so with an HTTP status, and is left to write in its own time.
+// A DSH that cannot export is left to write in its own time.
 func (c *Client) Flush(ctx context.Context, cookie, sessionID string) error {
 	_, _, err := c.send(ctx, http.MethodHead, "/api/session.export?sessionId="+url.QueryEscape(sessionID), cookie, nil)
-	if errors.Is(err, dsh.ErrUnreachable) || errors.Is(err, dsh.ErrUnauthorized) {
-		return err
+	if err == nil || errors.Is(err, dsh.ErrUnsupported) {
+		return nil
 	}
-	return context.Cause(ctx)
+	return fmt.Errorf("have DSH write the session to disk: %w", err)
 }
 
 // SignIn trades the token that DSH printed for a Cookie header.
@@ -165,7 +165,7 @@ func statusError(status int) error {
 	switch status {
 	case http.StatusUnauthorized:
 		return dsh.ErrUnauthorized
-	case http.StatusNotFound, http.StatusMethodNotAllowed:
+	case http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusNotImplemented:
 		return dsh.ErrUnsupported
 	case http.StatusForbidden:
 		return errors.New("DSH does not trust the upstream's host name (HTTP 403): use 127.0.0.1")
