@@ -78,9 +78,7 @@ func (rl *relay) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}()
 	}
 
-	writer := &relayWriter{ResponseWriter: w, request: r.Context()}
-	defer writer.closeSocket()
-	rl.forward.ServeHTTP(writer, out)
+	rl.forward.ServeHTTP(relayWriter{w, r.Context()}, out)
 }
 
 // roundTrip always has a reply: DSH's, or one that explains why there is none.

@@ -1,6 +1,7 @@
 package proxy
 
 import (
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"io"
@@ -47,6 +48,23 @@ func TestReplyComesBackUnchanged(t *testing.T) {
 	}
 }
 
+func TestEncodingCookiesAndTrailersPassThrough(t *testing.T) {
+	e := startEdge(t, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header()["Set-Cookie"] = []string{"a=1; HttpOnly", "b=2"}
+		w.Header().Set("Content-Encoding", "gzip")
+		w.Header().Set("Trailer", "X-Sum")
+		send(w, "application/json", gzipped("{}"))
+		w.Header().Set("X-Sum", "1")
+	})
+	resp := e.open(http.MethodGet, "/api/x", nil, "Accept-Encoding", "gzip")
+	defer resp.Body.Close()
+	body, err := io.ReadAll(resp.Body)
+	must(t, err)
+	if string(body) != gzipped("{}") || resp.Header.Get("Content-Encoding") != "gzip" || len(resp.Cookies()) != 2 || resp.Trailer.Get("X-Sum") != "1" {
+		t.Errorf("got %q with %v and %v", body, resp.Header, resp.Trailer)
+	}
+}
+
 func TestRedirectsStayOnTheProxy(t *testing.T) {
 	e := startEdge(t, func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Location", r.Header.Get("X-To"))
@@ -84,18 +102,61 @@ func TestStreamsAreNotHeldBack(t *testing.T) {
 	}
 }
 
+// The status must arrive too: a browser that gets no byte sends the request again, even a prompt.
 func TestBrokenReplyDoesNotLookComplete(t *testing.T) {
-	for path, contentType := range map[string]string{"/api/x": "application/json", "/plugins/events": "text/event-stream"} {
-		e := startEdge(t, func(w http.ResponseWriter, _ *http.Request) {
-			send(w, contentType, "half")
-			flush(w)
-			panic(http.ErrAbortHandler)
+	for _, c := range []struct{ path, contentType, length, body string }{
+		{"/api/chunked", "application/json", "", "half"},
+		{"/api/only-headers", "application/json", "", ""},
+		{"/api/sized", "application/json", "8", "half"},
+		{"/plugins/events", "text/event-stream", "", "half"},
+		{"/", "text/html", "", "half"},
+	} {
+		t.Run(c.path, func(t *testing.T) {
+			e := startEdge(t, func(w http.ResponseWriter, _ *http.Request) {
+				if c.length != "" {
+					w.Header().Set("Content-Length", c.length)
+				}
+				send(w, c.contentType, c.body)
+				flush(w)
+				panic(http.ErrAbortHandler)
+			})
+			resp := e.open(http.MethodGet, c.path, nil)
+			defer resp.Body.Close()
+			if body, err := io.ReadAll(resp.Body); err == nil {
+				t.Errorf("%q ended cleanly", body)
+			}
 		})
-		resp := e.open(http.MethodGet, path, nil)
-		if body, err := io.ReadAll(resp.Body); err == nil {
-			t.Errorf("%s: %q ended cleanly", path, body)
-		}
-		_ = resp.Body.Close()
+	}
+}
+
+func TestChunkedReplyThatIsWholeGoesOutInOnePiece(t *testing.T) {
+	e := startEdge(t, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Transfer-Encoding", "chunked")
+		send(w, "application/json", "{}")
+	})
+	// The server knows the length only of a reply that was never flushed.
+	if got := e.get("/api/x"); got.body != "{}" || got.header.Get("Content-Length") != "2" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestCallerWhoLeavesCancelsDSHsWork(t *testing.T) {
+	ctx, leave := context.WithCancel(t.Context())
+	cancelled := make(chan bool)
+	e := startEdge(t, func(_ http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		leave()
+		<-r.Context().Done()
+		close(cancelled)
+	})
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, e.url+"/api/x", strings.NewReader("{}"))
+	must(t, err)
+	if resp, err := e.client.Do(request); err == nil {
+		t.Errorf("got %s, %v", resp.Status, resp.Body.Close())
+	}
+	<-cancelled
+	if e.stop(); strings.Contains(e.logs.String(), "WARN") {
+		t.Errorf("DSH was blamed: %s", e.logs)
 	}
 }
 

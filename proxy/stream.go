@@ -7,73 +7,71 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"strings"
 	"sync"
 )
 
-// relayWriter is the ResponseWriter that goproxy gets. It delivers a reply of
-// unknown length as it arrives, and closes the socket that goproxy leaves open.
+// relayWriter is the ResponseWriter that goproxy gets. It announces a stream
+// at once, and closes the socket that goproxy leaves open.
 type relayWriter struct {
 	http.ResponseWriter
-	request   context.Context
-	streaming bool
-	socket    net.Conn
+	request context.Context
 }
 
-var _ http.Hijacker = (*relayWriter)(nil)
+var _ interface {
+	http.Flusher
+	http.Hijacker
+} = relayWriter{}
 
-func (w *relayWriter) WriteHeader(status int) {
-	suppressDefault(w.Header(), "Content-Type")
+func (w relayWriter) WriteHeader(status int) {
+	header := w.Header()
+	suppressDefault(header, "Content-Type")
 	w.ResponseWriter.WriteHeader(status)
-	w.streaming = status != http.StatusSwitchingProtocols && w.Header().Get("Content-Length") == ""
-	if w.streaming {
-		_ = http.NewResponseController(w.ResponseWriter).Flush()
+	// DSH gives no reply a length. JSON is no stream, so its headers can wait for the body.
+	if header.Get("Content-Length") == "" && !strings.HasPrefix(header.Get("Content-Type"), "application/json") {
+		w.Flush()
 	}
 }
 
-func (w *relayWriter) Write(p []byte) (int, error) {
-	n, err := w.ResponseWriter.Write(p)
-	if err == nil && w.streaming {
-		err = http.NewResponseController(w.ResponseWriter).Flush()
-	}
-	return n, err
-}
+func (w relayWriter) Flush() { _ = http.NewResponseController(w.ResponseWriter).Flush() }
 
-func (w *relayWriter) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+func (w relayWriter) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 	socket, buffered, err := http.NewResponseController(w.ResponseWriter).Hijack()
 	if err == nil {
-		w.socket = socket
-		// Server.Shutdown does not know about hijacked sockets.
-		context.AfterFunc(w.request, w.closeSocket)
+		// The context ends when the handler returns, and when the server stops.
+		context.AfterFunc(w.request, func() { _ = socket.Close() })
 	}
 	return socket, buffered, err
 }
 
-func (w *relayWriter) closeSocket() {
-	if w.socket != nil {
-		_ = w.socket.Close()
-	}
-}
-
+// A copyBuffer moves a megabyte in a few system calls, where io.Copy's own needs 64.
 type copyBuffer [256 << 10]byte
 
 var copyBuffers = sync.Pool{New: func() any { return new(copyBuffer) }}
 
-func copyPooled(w io.Writer, r io.Reader) (int64, error) {
-	buffer, _ := copyBuffers.Get().(*copyBuffer)
-	defer copyBuffers.Put(buffer)
-	// The wrapper hides w's ReadFrom, which would bring a buffer of its own.
-	return io.CopyBuffer(struct{ io.Writer }{w}, r, buffer[:])
-}
-
 // replyBody is the body of DSH's reply, which goproxy hands to io.Copy.
 type replyBody struct{ io.ReadCloser }
 
-// WriteTo aborts the handler when DSH breaks off. goproxy ignores the error,
-// and would end the reply as if it were complete.
-func (b replyBody) WriteTo(w io.Writer) (int64, error) {
-	written, err := copyPooled(w, b.ReadCloser)
-	if err != nil && !errors.Is(err, http.ErrBodyNotAllowed) {
-		panic(http.ErrAbortHandler)
+// WriteTo delivers each piece as it arrives. The last is left to the server,
+// which sends it together with the reply's end.
+func (b replyBody) WriteTo(w io.Writer) (written int64, err error) {
+	buffer, _ := copyBuffers.Get().(*copyBuffer)
+	defer copyBuffers.Put(buffer)
+	for {
+		n, readErr := b.Read(buffer[:])
+		n, err = w.Write(buffer[:n])
+		written += int64(n)
+		if err != nil || errors.Is(readErr, io.EOF) {
+			return written, err
+		}
+		// For an event stream, w is goproxy's own writer, which flushes by itself.
+		if flusher, ok := w.(http.Flusher); ok {
+			flusher.Flush()
+		}
+		if readErr != nil {
+			// goproxy ignores errors, and would end the reply as if it were complete.
+			// The flush has come first: a browser that gets no byte sends its request again.
+			panic(http.ErrAbortHandler)
+		}
 	}
-	return written, err
 }

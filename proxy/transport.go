@@ -37,4 +37,9 @@ func newTransport() *http.Transport {
 // upstreamConn sends uploads in larger pieces than the transport's 32 KiB.
 type upstreamConn struct{ net.Conn }
 
-func (c upstreamConn) ReadFrom(r io.Reader) (int64, error) { return copyPooled(c.Conn, r) }
+func (c upstreamConn) ReadFrom(r io.Reader) (int64, error) {
+	buffer, _ := copyBuffers.Get().(*copyBuffer)
+	defer copyBuffers.Put(buffer)
+	// The wrapper hides the socket's ReadFrom, which would bring a buffer of its own.
+	return io.CopyBuffer(struct{ io.Writer }{c.Conn}, r, buffer[:])
+}
