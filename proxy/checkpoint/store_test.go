@@ -108,6 +108,7 @@ func TestASmallEditCostsLittleDisk(t *testing.T) {
 		all[fmt.Sprint("flat/", i)] = fmt.Sprint(i)
 	}
 	f := newFixture(t, all)
+	settle() // Else the stat cache is written again, and counted.
 	f.capture()
 	before := f.storeSize()
 	f.turn(files{"large": all["large"][:2<<20] + "edit" + all["large"][2<<20+4:], "flat/700": "edit", "copy": all["large"]})

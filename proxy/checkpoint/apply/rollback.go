@@ -144,3 +144,19 @@ func (w worker) relockOldFolder(s step) error {
 	err := w.setMode(s.Path, s.Old.Mode, s.Old.Mode|ownerAccess, s.New.Mode|ownerAccess, ownerAccess)
 	return unlessGone(err)
 }
+
+func (w worker) removeTemps(s step, names ...string) error {
+	anchor, err := w.anchors.Folder(s.anchor)
+	if err != nil {
+		return unlessGone(err)
+	}
+	for _, name := range names {
+		// A read-only folder refuses even to remove what is not there.
+		if failure := unlessGone(anchor.Remove(name)); failure != nil {
+			if there, _ := exists(anchor, name); there {
+				err = failure
+			}
+		}
+	}
+	return err
+}

@@ -224,19 +224,3 @@ func (w worker) removeFolder(path string) error {
 	}
 	return parent.RemoveDir(name)
 }
-
-func (w worker) removeTemps(s step, names ...string) error {
-	anchor, err := w.anchors.Folder(s.anchor)
-	if err != nil {
-		return unlessGone(err)
-	}
-	for _, name := range names {
-		// A read-only folder refuses even to remove what is not there.
-		if failure := unlessGone(anchor.Remove(name)); failure != nil {
-			if there, _ := exists(anchor, name); there {
-				err = failure
-			}
-		}
-	}
-	return err
-}

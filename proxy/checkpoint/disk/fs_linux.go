@@ -7,7 +7,10 @@ const FoldsCase = false
 
 // StampsListings reports whether the file system is known to change a folder's
 // times whenever a name in it comes or goes. FAT and shared folders may not.
-func (d *Dir) StampsListings() bool {
+func (d *Dir) StampsListings() bool { return d.isLocal() }
+
+// isLocal reports whether the folder is on one of Linux's own file systems.
+func (d *Dir) isLocal() bool {
 	const zfs = 0x2fc12fc1
 	var stat unix.Statfs_t
 	if unix.Fstatfs(d.fd, &stat) != nil {
