@@ -34,8 +34,16 @@ func TestLongDiffsAreCutButCounted(t *testing.T) {
 	if got.Added != 1 || got.Removed != 9000 || !got.Truncated || len(got.Hunks[0].Lines) != maxLines {
 		t.Fatalf("+%d -%d, truncated %v", got.Added, got.Removed, got.Truncated)
 	}
-	if got := Compare("", strings.Repeat("说", 9000)); !got.Truncated || len(got.Hunks[0].Lines[0]) > maxLineBytes+10 {
+	if got := Compare("", strings.Repeat("说", 9000)); !got.Truncated || got.Hunks[0].Lines[0] != "+"+strings.Repeat("说", maxLineBytes/3)+"…" {
 		t.Fatal("a long line was not cut")
+	}
+}
+
+// Were the time to grow with the square of the size, this would outlast the test's timeout.
+func TestAFileOfEqualLinesIsComparedInTime(t *testing.T) {
+	zeros := strings.Repeat("0\n", 1<<19)
+	if got := Compare("a\n"+zeros+zeros+"b\n", "b\n"+zeros+"a\n"); got.Removed-got.Added != 1<<19 {
+		t.Fatalf("+%d -%d", got.Added, got.Removed)
 	}
 }
 
