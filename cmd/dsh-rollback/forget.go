@@ -36,8 +36,8 @@ func forgetWorkspace(ctx context.Context, in *invocation, yes bool) error {
 	if err != nil {
 		return err
 	}
-	var refs map[string]string
-	if err := in.store.WithRoom(func() (err error) { refs, err = gitrefs.List(ctx, workspace); return err }); err != nil {
+	refs, err := gitrefs.List(workspace)
+	if err != nil {
 		return err
 	}
 	what := fmt.Sprintf("%s (%s) and %s of %s", counted(usage.Snapshots, "checkpoint"), sized(usage.Bytes), counted(len(refs), "git ref"), workspace.Dir())

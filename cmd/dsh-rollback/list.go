@@ -29,7 +29,7 @@ a restore is its rescue copy. Give these ids to "diff" and "restore".`,
 		Args: takes(cobra.NoArgs),
 	}
 	cmd.Flags().UintVarP(&last, "last", "n", 0, "list only the latest `N`")
-	workspaceCommand(global, cmd, func(ctx context.Context, in *invocation, _ []string) error { return listCheckpoints(ctx, in, last) })
+	workspaceCommand(global, cmd, func(_ context.Context, in *invocation, _ []string) error { return listCheckpoints(in, last) })
 	return cmd
 }
 
@@ -50,7 +50,7 @@ type listedSpan struct {
 	name string
 }
 
-func listCheckpoints(ctx context.Context, in *invocation, last uint) error {
+func listCheckpoints(in *invocation, last uint) error {
 	workspace, err := in.workspace()
 	if err != nil {
 		return err
@@ -62,7 +62,7 @@ func listCheckpoints(ctx context.Context, in *invocation, last uint) error {
 	if last > 0 && last < uint(len(spans)) {
 		spans = spans[len(spans)-int(last):]
 	}
-	commits, err := gitrefs.List(ctx, workspace)
+	commits, err := gitrefs.List(workspace)
 	if err != nil { // A broken repository is when checkpoints are needed most.
 		fmt.Fprintln(in.cmd.ErrOrStderr(), "dsh-rollback: warning:", plainError{err})
 	}

@@ -19,7 +19,7 @@ func (b *builder) admit(ctx context.Context, base base, changes []checkpoint.Cha
 	var known, untracked []string
 	for _, change := range changes {
 		path := b.gitPath(change.RawPath)
-		if base.knows(path) {
+		if b.knows(base, path) {
 			known = append(known, path)
 		} else if change.New.HasContent() {
 			nested, err := b.isNested(change.RawPath, before, after)

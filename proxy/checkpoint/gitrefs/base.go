@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"dsh-rollback/proxy/checkpoint"
+	"dsh-rollback/proxy/checkpoint/gitrepo"
 )
 
 // base is the commit that a turn builds on.
@@ -19,18 +20,27 @@ type base struct {
 	files listing
 	// stale lists the paths where it may differ from what the turn found.
 	stale []string
-	// tracked is sorted. carried has the untracked files that earlier turns wrote.
-	tracked []string
+	// carried has the untracked files that earlier turns wrote.
 	carried map[string]bool
 }
 
 // knows reports whether a path belongs in a commit whether or not the turn wrote it.
-func (b base) knows(path string) bool {
-	_, tracked := slices.BinarySearch(b.tracked, path)
-	return tracked || b.carried[path] || !b.lacks(path)
+func (b *builder) knows(base base, path string) bool {
+	_, tracked := b.indexEntry(path)
+	return tracked || base.carried[path] || base.files[path] != blob{}
 }
 
-func (b base) lacks(path string) bool { return b.files[path] == blob{} }
+// indexEntry finds a path in git's index, or the folder that stands for it in a sparse one.
+func (b *builder) indexEntry(path string) (entry gitrepo.IndexEntry, tracked bool) {
+	i, found := slices.BinarySearchFunc(b.index, path, func(entry gitrepo.IndexEntry, path string) int { return strings.Compare(entry.Path, path) })
+	if found {
+		return b.index[i], true
+	}
+	if i > 0 && strings.HasSuffix(b.index[i-1].Path, "/") && strings.HasPrefix(path, b.index[i-1].Path) {
+		return b.index[i-1], true
+	}
+	return entry, false
+}
 
 // findBase goes on from an earlier turn's commit while HEAD stays, and starts
 // again from HEAD when it has moved. Either way an earlier commit tells where to
@@ -40,7 +50,7 @@ func (b *builder) findBase(ctx context.Context, before checkpoint.Snapshot, chan
 	if err != nil {
 		return base{}, err
 	}
-	oldHead, head := b.heads(ctx, nearest, before)
+	oldHead, head := nearest.start.Head.Commit, before.Head.Commit
 	found := base{commit: head}
 	suspects := nearest.changed
 	if nearest.commit != "" && oldHead == head {
@@ -61,14 +71,12 @@ func (b *builder) findBase(ctx context.Context, before checkpoint.Snapshot, chan
 	if found.files, err = b.shop.list(ctx, found.commit, wanted); err != nil {
 		return base{}, err
 	}
-	// A large index takes longer to read than all the rest, and most turns need none of it.
-	if listAll || slices.ContainsFunc(wanted, found.lacks) {
-		if found.tracked, err = b.repo.Tracked(b.repo.Config()); err != nil {
-			return base{}, err
-		}
-	}
 	if listAll {
-		suspects = append(suspects, slices.DeleteFunc(slices.Clone(found.tracked), func(path string) bool { return !found.lacks(path) })...)
+		for _, entry := range b.index {
+			if found.files[entry.Path] == (blob{}) {
+				suspects = append(suspects, entry.Path)
+			}
+		}
 	}
 	if nearest.commit == "" {
 		unlike, err := b.unlike(ctx, before, found.files)
@@ -78,22 +86,9 @@ func (b *builder) findBase(ctx context.Context, before checkpoint.Snapshot, chan
 		suspects = append(suspects, unlike...)
 	}
 	found.stale = slices.DeleteFunc(suspects, func(path string) bool {
-		return !strings.HasPrefix(path, b.repo.prefix) || !found.knows(path)
+		return !strings.HasPrefix(path, b.repo.prefix) || !b.knows(found, path)
 	})
 	return found, nil
-}
-
-// heads returns the HEAD that a landmark descends from, and the one that the turn
-// began on. Snapshots cannot read a reftable, so there today's HEAD has to do.
-func (b *builder) heads(ctx context.Context, from landmark, before checkpoint.Snapshot) (oldHead, head string) {
-	if _, ok := b.repo.refs.(refTables); !ok {
-		return from.start.Head.Commit, before.Head.Commit
-	}
-	// Either fails when there is no such commit.
-	head, _ = b.repo.ask(ctx, "rev-parse", "--verify", "HEAD")
-	head = strings.TrimSpace(head)
-	oldHead, _ = b.shop.git(ctx, "", "merge-base", from.commit, head)
-	return strings.TrimSpace(oldHead), head
 }
 
 // followHead lists where a new HEAD differs from a landmark, and which files the

@@ -25,6 +25,9 @@ func (b *builder) edits(ctx context.Context, snapshot checkpoint.Snapshot, paths
 	edits, entries := listing{}, map[string]checkpoint.Entry{}
 	var data bytes.Buffer
 	for _, path := range paths {
+		if entry, _ := b.indexEntry(path); entry.Frozen {
+			continue
+		}
 		entry, err := b.find(snapshot, path)
 		if err != nil {
 			return nil, err
@@ -119,7 +122,7 @@ func (b *builder) unlike(ctx context.Context, snapshot checkpoint.Snapshot, file
 			return nil, err
 		}
 		file := files[path]
-		differs := isGone(entry, file) && !b.shop.sparse
+		differs := isGone(entry, file)
 		if fitsCommit(entry) {
 			data.Reset()
 			if err := b.content.Copy(&data, entry); err != nil {

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"dsh-rollback/proxy/checkpoint"
+	"dsh-rollback/proxy/checkpoint/gitrepo"
 )
 
 const outsideMessage = "changes outside turns"
@@ -22,6 +23,7 @@ type builder struct {
 	repo      *repository
 	shop      *workshop
 	recent    []publishedTurn // newest first
+	index     []gitrepo.IndexEntry
 	// filtered has the paths with a filter attribute, before the turn or after.
 	// With no filter run, they would enter in the clear (git-crypt) or in full (LFS).
 	filtered map[string]bool
@@ -42,7 +44,7 @@ func Commit(ctx context.Context, workspace *checkpoint.Workspace, span checkpoin
 	}
 	defer repo.root.Close()
 	b := &builder{workspace: workspace, repo: repo, filtered: map[string]bool{}}
-	if b.recent, err = recentTurns(ctx, repo); err != nil {
+	if b.recent, err = recentTurns(repo); err != nil {
 		return err
 	}
 	if slices.ContainsFunc(b.recent, func(turn publishedTurn) bool { return turn.Key == span.Key }) {
@@ -56,6 +58,9 @@ func Commit(ctx context.Context, workspace *checkpoint.Workspace, span checkpoin
 		repo.prefix = norm.NFC.String(repo.prefix)
 	}
 
+	if b.index, err = repo.Index(gitrepo.Config{SHA256: b.shop.sha256}); err != nil {
+		return err
+	}
 	var commit string
 	err = workspace.Browse(ctx, func(content checkpoint.Content) (err error) {
 		b.content = content

@@ -174,9 +174,10 @@ func TestInnerRepositoriesStayOut(t *testing.T) {
 }
 
 func TestWorkspaceIsASubmoduleOrLinkedWorktree(t *testing.T) {
-	for _, dir := range []string{"main/lib", "linked"} {
+	for _, dir := range []string{"main/lib", "main/sparse", "linked"} {
 		t.Run(dir, func(t *testing.T) {
-			s := newScene(t, dir, withSubmodule+`git -C ../lib worktree add -q ../linked`)
+			s := newScene(t, dir, withSubmodule+`git -C ../lib worktree add -q ../linked
+				git submodule -q add ../lib sparse; git -C sparse sparse-checkout set none`)
 			ref := s.turn(`echo one >>l`)
 			s.expectChanges(ref, "M l")
 			s.expectLog(ref, "rollback checkpoint 10, start,")
@@ -185,8 +186,34 @@ func TestWorkspaceIsASubmoduleOrLinkedWorktree(t *testing.T) {
 }
 
 func TestSparseCheckoutDeletesNothing(t *testing.T) {
-	s := newScene(t, ".", twoFiles+`mkdir in out; echo x >in/x; echo y >out/y; commit; git sparse-checkout set in`)
-	s.expectFiles(s.turn(`echo one >>in/x`), "a b in/x out/y")
+	for _, index := range []string{"--sparse-index", "--no-sparse-index"} {
+		t.Run(index, func(t *testing.T) {
+			s := newScene(t, ".", twoFiles+`mkdir in out; echo x >in/x; echo y >out/y; commit; git branch old; echo z >out/y; commit
+				git sparse-checkout set `+index+` in; rm b`)
+			s.expectFiles(s.turn(`echo one >>in/x`), "a in/x out/y")
+			s.Sh(`git checkout -qf old`)
+			s.expectFiles(s.turn(`git sparse-checkout set out`), "a b in/x out/y")
+		})
+	}
+}
+
+func TestFilesThatGitWasToldNotToLookAtStayAsTheyAre(t *testing.T) {
+	s := newScene(t, ".", twoFiles+`git update-index --skip-worktree a; git update-index --assume-unchanged b; echo secret >a`)
+	ref := s.turn(`echo password >b; echo c >c`)
+	s.expectChanges(ref, "A c")
+	s.expectNoObject("a")
+	s.expectNoObject("b")
+}
+
+func TestAttributesIgnoreCaseIfGitDoes(t *testing.T) {
+	s := newScene(t, ".", twoFiles+`git config core.ignoreCase true; echo '*.key filter=crypt' >.gitattributes; commit`)
+	s.expectChanges(s.turn(`echo secret >server.KEY`), "")
+}
+
+func TestASharedRepositoryStaysWritableByItsGroup(t *testing.T) {
+	s := newScene(t, ".", `git init -q --shared=0660;`+twoFiles)
+	s.turn(`echo one >>a`)
+	s.Expect(`find .git/objects .git/refs -type d ! -perm 2770 -o -type f -perm -004`, "")
 }
 
 func TestDiskWithoutModesOrLinks(t *testing.T) {

@@ -22,8 +22,10 @@ const (
 // alone would follow one from our refs to the user's branches.
 func openFolder(root *os.Root, path string, create bool) (*os.Root, error) {
 	name, rest, deeper := strings.Cut(path, "/")
+	made := false
 	if create {
-		if err := root.Mkdir(name, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
+		err := root.Mkdir(name, 0o777)
+		if made = err == nil; !made && !errors.Is(err, fs.ErrExist) {
 			return nil, err
 		}
 	}
@@ -42,11 +44,24 @@ func openFolder(root *os.Root, path string, create bool) (*os.Root, error) {
 	if opened, err := folder.Stat("."); err != nil || !os.SameFile(named, opened) {
 		return nil, errors.Join(notFolder, folder.Close())
 	}
+	if made {
+		_ = folder.Chmod(".", folderMode(root)) // Some disks have no modes.
+	}
 	if !deeper {
 		return folder, nil
 	}
 	defer folder.Close()
 	return openFolder(folder, rest, create)
+}
+
+// folderMode is what git gave a folder, by the umask or by core.sharedRepository.
+// What is made in the folder takes after it.
+func folderMode(dir *os.Root) fs.FileMode {
+	info, err := dir.Stat(".")
+	if err != nil {
+		return 0o700
+	}
+	return info.Mode()&(fs.ModePerm|fs.ModeSetgid) | 0o700
 }
 
 // readFile takes a missing file for an empty one, and does not wait on a pipe.
@@ -85,6 +100,7 @@ func writeThrough(dir *os.Root, temporary, name string, mode fs.FileMode, write 
 	if err != nil {
 		return err
 	}
+	_ = file.Chmod(mode & folderMode(dir))
 	if err = write(file); err == nil {
 		err = file.Sync()
 	}

@@ -33,7 +33,7 @@ func TestNoConfiguredProgramRuns(t *testing.T) {
 				git config `+scope+` commit.gpgSign true; git config `+scope+` gc.auto 1`)
 			s.turn(`printf 'one\r\n' | tee -a a b`)
 			s.turn(`echo two >>a`)
-			if commits, err := List(t.Context(), s.Workspace); len(commits) != 2 || err != nil {
+			if commits, err := List(s.Workspace); len(commits) != 2 || err != nil {
 				t.Errorf("published %v, %v", commits, err)
 			}
 			s.Check(Remove(t.Context(), s.Workspace))
@@ -83,6 +83,18 @@ func TestPlantedLinksLeadToNoWrite(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAnotherUsersRepositoryGetsNoCommitUnlessItIsMarkedSafe(t *testing.T) {
+	s := newScene(t, "mine", `git init -q; mkdir mine`)
+	t.Setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+	span := s.record(`echo private >a`)
+	if err := Commit(t.Context(), s.Workspace, span, 1); !errors.Is(err, errUntrusted) {
+		t.Errorf("got %v", err)
+	}
+	s.Sh(`git config --global safe.directory "$TOP"`)
+	s.expectNoObject("a")
+	s.expectChanges(s.publish(span), "A mine/a")
 }
 
 func TestMissingCheckpointPublishesNothing(t *testing.T) {

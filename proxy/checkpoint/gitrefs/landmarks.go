@@ -18,7 +18,7 @@ type publishedTurn struct {
 }
 
 // recentTurns lists, newest first, those of the latest spans that have a commit.
-func recentTurns(ctx context.Context, repo *repository) (turns []publishedTurn, err error) {
+func recentTurns(repo *repository) (turns []publishedTurn, err error) {
 	spans, err := repo.workspace.Spans()
 	if err != nil || len(spans) == 0 {
 		return nil, err
@@ -28,7 +28,7 @@ func recentTurns(ctx context.Context, repo *repository) (turns []publishedTurn, 
 	for i, span := range spans {
 		names[i] = RefName(repo.workspace, span)
 	}
-	commits, err := repo.refs.list(ctx, refFolder(repo.workspace), slices.Min(names))
+	commits, err := repo.refs.list(refFolder(repo.workspace), slices.Min(names))
 	for i, span := range slices.Backward(spans) {
 		if commit := commits[names[i]]; commit != "" {
 			turns = append(turns, publishedTurn{span, commit})

@@ -27,14 +27,14 @@ func RefName(workspace *checkpoint.Workspace, span checkpoint.Span) string {
 type refStore interface {
 	// list maps the refs in a folder to their commits. It may leave out those
 	// whose names sort before from.
-	list(ctx context.Context, folder, from string) (map[string]string, error)
+	list(folder, from string) (map[string]string, error)
 	set(ctx context.Context, name, commit string) error
 	remove(ctx context.Context, names []string) error
 }
 
 // List maps the names of a workspace's refs to their commits.
-func List(ctx context.Context, workspace *checkpoint.Workspace) (commits map[string]string, err error) {
-	err = withRefs(ctx, workspace, func(_ refStore, found map[string]string) error {
+func List(workspace *checkpoint.Workspace) (commits map[string]string, err error) {
+	err = withRefs(workspace, func(_ refStore, found map[string]string) error {
 		commits = found
 		return nil
 	})
@@ -46,7 +46,7 @@ func Prune(ctx context.Context, store *checkpoint.Store) error {
 	workspaces, err := store.Workspaces()
 	for _, workspace := range workspaces {
 		// The refs are read first: a turn is stored before it is published.
-		err = errors.Join(err, withRefs(ctx, workspace, func(refs refStore, commits map[string]string) error {
+		err = errors.Join(err, withRefs(workspace, func(refs refStore, commits map[string]string) error {
 			spans, err := workspace.Spans()
 			if err != nil {
 				return err
@@ -62,9 +62,7 @@ func Prune(ctx context.Context, store *checkpoint.Store) error {
 
 // Remove removes all of a workspace's refs.
 func Remove(ctx context.Context, workspace *checkpoint.Workspace) error {
-	return withRefs(ctx, workspace, func(refs refStore, commits map[string]string) error {
-		return removeAll(ctx, refs, commits)
-	})
+	return withRefs(workspace, func(refs refStore, commits map[string]string) error { return removeAll(ctx, refs, commits) })
 }
 
 func removeAll(ctx context.Context, refs refStore, commits map[string]string) error {
@@ -75,7 +73,7 @@ func removeAll(ctx context.Context, refs refStore, commits map[string]string) er
 }
 
 // withRefs calls use if the workspace has any refs.
-func withRefs(ctx context.Context, workspace *checkpoint.Workspace, use func(refStore, map[string]string) error) error {
+func withRefs(workspace *checkpoint.Workspace, use func(refStore, map[string]string) error) error {
 	repo, err := openRepository(workspace)
 	if errors.Is(err, errNoRepository) || errors.Is(err, errForeign) {
 		return nil
@@ -84,7 +82,7 @@ func withRefs(ctx context.Context, workspace *checkpoint.Workspace, use func(ref
 		return err
 	}
 	defer repo.root.Close()
-	commits, err := repo.refs.list(ctx, refFolder(workspace), "")
+	commits, err := repo.refs.list(refFolder(workspace), "")
 	if err == nil && len(commits) > 0 {
 		err = use(repo.refs, commits)
 	}

@@ -21,7 +21,7 @@ var objectID = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
 // into packed-refs. See gitrepository-layout(5).
 type refFiles struct{ root *os.Root }
 
-func (r refFiles) list(_ context.Context, folder, from string) (map[string]string, error) {
+func (r refFiles) list(folder, from string) (map[string]string, error) {
 	// Loose refs come first, as a ref that is being packed leaves there last.
 	commits, err := r.listLoose(folder, from)
 	if err != nil {

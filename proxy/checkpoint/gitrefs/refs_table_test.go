@@ -2,9 +2,14 @@
 
 package gitrefs
 
-import "testing"
+import (
+	"testing"
 
-// It needs git 2.45 or later, hence the build tag.
+	"dsh-rollback/proxy/checkpoint"
+)
+
+// These tests need git 2.48 or later, hence the build tag.
+
 func TestReftable(t *testing.T) {
 	s := newScene(t, ".", `git init -q --ref-format=reftable; echo a >a; commit
 		printf '#!/bin/sh\necho ran >>ran\n' >.git/hooks/reference-transaction; chmod +x .git/hooks/*`)
@@ -24,4 +29,14 @@ func TestReftable(t *testing.T) {
 	last := s.turn(`echo more >>a`)
 	s.expectLog(last, "rollback checkpoint 70, changes outside turns, mine, start,")
 	s.expectFiles(last, "a new")
+}
+
+func TestReftableInALinkedWorktreeWithRelativePaths(t *testing.T) {
+	s := newScene(t, "linked", `git init -q --ref-format=reftable main; cd main; echo a >a; commit; git worktree add -q --relative-paths ../linked`)
+	span := s.record(`echo one >>a; commit agent`)
+	s.expectLog(s.publish(span), "rollback checkpoint 10, start,")
+	plan, err := s.Workspace.Plan(t.Context(), checkpoint.PlanRequest{Undo: []checkpoint.Interval{{From: span.Before}}})
+	if s.Check(err); !plan.HeadMoved {
+		t.Error("the agent's commit went unnoticed")
+	}
 }

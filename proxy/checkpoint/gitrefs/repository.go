@@ -1,7 +1,6 @@
 package gitrefs
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -39,20 +38,13 @@ func openRepository(workspace *checkpoint.Workspace) (*repository, error) {
 		return nil, err
 	}
 	repo := &repository{Repository: found, workspace: workspace, root: root, refs: refFiles{root}}
-	if _, err := root.Lstat(filepath.Join(tableFolder, tableList)); err == nil {
+	if found.HasRefTables() {
 		repo.refs = refTables{repo}
 	}
 	if below, _ := filepath.Rel(found.WorkTree, workspace.Dir()); below != "." {
 		repo.prefix = filepath.ToSlash(below) + "/"
 	}
 	return repo, nil
-}
-
-// ask runs git on the user's repository, for a command that reads no object
-// and no index, and so has no cause to start another program.
-func (r *repository) ask(ctx context.Context, args ...string) (string, error) {
-	env := environment("GIT_COMMON_DIR=", "GIT_WORK_TREE=", "GIT_CONFIG=")
-	return runGit(ctx, r.WorkTree, env, nil, append([]string{"--no-pager", "--git-dir", r.GitDir}, args...))
 }
 
 // openCommonDir opens git's data if it is inside the work tree, or else points
@@ -85,8 +77,12 @@ func openCommonDir(found gitrepo.Repository) (*os.Root, error) {
 // for GitDir. What cannot be read names none.
 func namedWorkTree(root *os.Root, found gitrepo.Repository) string {
 	if found.GitDir == found.CommonDir {
-		data, _ := readFile(root, "config")
-		return ownPath(root, ".", found.GitDir, maps.Collect(gitrepo.Settings(data))["core.worktree"])
+		values := map[string]string{}
+		for _, name := range []string{"config", "config.worktree"} { // A sparse checkout moves it to the second.
+			data, _ := readFile(root, name)
+			maps.Insert(values, gitrepo.Settings(data))
+		}
+		return ownPath(root, ".", found.GitDir, values["core.worktree"])
 	}
 	gitDir := filepath.Join("worktrees", filepath.Base(found.GitDir))
 	data, _ := readFile(root, filepath.Join(gitDir, "gitdir"))

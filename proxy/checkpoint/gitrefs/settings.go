@@ -1,56 +1,57 @@
 package gitrefs
 
 import (
-	"cmp"
 	"context"
-	"os"
+	"errors"
 	"path/filepath"
-	"slices"
 	"strings"
+
+	"dsh-rollback/proxy/checkpoint/gitrepo"
 )
+
+var errUntrusted = errors.New(`git refuses to use the repository, as it does with one that another user owns: "git status" there says why`)
 
 // settings is the part of the user's configuration that shapes a commit.
 type settings struct {
-	sha256, sparse, precompose bool
+	sha256, precompose bool
 	// fileMode and symlinks say whether the disk can hold such things.
 	fileMode, symlinks bool
-	// options give the workshop the user's way with line ends and ignored files.
+	// options give the workshop the user's way with line ends, attributes and ignored files.
 	options []string
 }
 
+// readSettings runs the only command that git is given on the user's repository.
+// It reads no object and no index, and so has no cause to start another program.
 func readSettings(ctx context.Context, repo *repository) (settings, error) {
-	output, err := repo.ask(ctx, "config", "--list", "-z")
+	// Git checks who owns a repository only if it has to find it by itself.
+	env := append(environment("GIT_DIR=", "GIT_COMMON_DIR=", "GIT_OBJECT_DIRECTORY=", "GIT_WORK_TREE=", "GIT_CONFIG="),
+		"GIT_CEILING_DIRECTORIES="+filepath.Dir(repo.WorkTree))
+	output, err := runGit(ctx, repo.WorkTree, env, nil, []string{"--no-pager", "config", "--list", "-z"})
 	if err != nil {
 		return settings{}, err
 	}
-	home, _ := os.UserHomeDir()
-	home = cmp.Or(os.Getenv("HOME"), home)
-	xdg := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git")
-	values := map[string]string{
-		"core.filemode": "true", "core.symlinks": "true", "core.autocrlf": "false",
-		"core.attributesfile": filepath.Join(xdg, "attributes"), "core.excludesfile": filepath.Join(xdg, "ignore"),
-	}
+	values := map[string]string{"core.filemode": "true", "core.symlinks": "true", "core.autocrlf": "false", "core.ignorecase": "false"}
+	files := map[string]string{"core.attributesfile": gitrepo.UserFile("attributes"), "core.excludesfile": gitrepo.UserFile("ignore")}
 	for _, record := range records(output) {
 		key, value, hasValue := strings.Cut(record, "\n")
 		if values[key] = value; !hasValue {
 			values[key] = "true"
 		}
-	}
-	isTrue := func(key string) bool {
-		return slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(values[key]))
-	}
-	pathOption := func(key string) string {
-		path := values[key]
-		if rest, ok := strings.CutPrefix(path, "~/"); ok {
-			path = filepath.Join(home, rest)
-		} else if path != "" && !filepath.IsAbs(path) {
-			path = filepath.Join(repo.WorkTree, path)
+		if _, isFile := files[key]; isFile {
+			if path, ok := gitrepo.Path(repo.WorkTree, value); ok {
+				files[key] = path
+			}
 		}
-		return key + "=" + path
+	}
+	if values["core.repositoryformatversion"] == "" {
+		return settings{}, errUntrusted
+	}
+	options := []string{"-c", "core.autocrlf=" + values["core.autocrlf"], "-c", "core.ignorecase=" + values["core.ignorecase"]}
+	for key, path := range files {
+		options = append(options, "-c", key+"="+path)
 	}
 	return settings{
-		sha256: values["extensions.objectformat"] == "sha256", sparse: isTrue("core.sparsecheckout"),
-		fileMode: isTrue("core.filemode"), symlinks: isTrue("core.symlinks"), precompose: isTrue("core.precomposeunicode"),
-		options: []string{"-c", "core.autocrlf=" + values["core.autocrlf"], "-c", pathOption("core.attributesfile"), "-c", pathOption("core.excludesfile")},
+		sha256: values["extensions.objectformat"] == "sha256", precompose: gitrepo.IsTrue(values["core.precomposeunicode"]),
+		fileMode: gitrepo.IsTrue(values["core.filemode"]), symlinks: gitrepo.IsTrue(values["core.symlinks"]), options: options,
 	}, nil
 }

@@ -60,12 +60,12 @@ func newRepository(t testing.TB, options string, files int) Repository {
 	return repository
 }
 
-func TestTrackedAgreesWithGit(t *testing.T) {
+func TestIndexAgreesWithGit(t *testing.T) {
 	for name, commands := range map[string][]string{
-		"version 2": nil,
-		"version 3": {"add -N new"},
+		"version 2": {"update-index --assume-unchanged d0/0"},
+		"version 3": {"add -N new", "update-index --skip-worktree d0/0"},
 		"version 4": {"update-index --index-version 4", "add -N new"},
-		"split":     {"config splitIndex.maxPercentChange 100", "update-index --split-index", "rm -qr --cached d1 d2/*7", "add new", "update-index --chmod=+x d0/0"},
+		"split":     {"config splitIndex.maxPercentChange 100", "update-index --split-index", "rm -qr --cached d1 d2/*7", "add new", "update-index --chmod=+x d0/0", "update-index --skip-worktree d0/300"},
 		"sparse":    {"sparse-checkout set --sparse-index d1"},
 	} {
 		for _, format := range []string{"sha1", "sha256"} {
@@ -74,8 +74,11 @@ func TestTrackedAgreesWithGit(t *testing.T) {
 				for _, command := range commands {
 					git(t, repository.WorkTree, command)
 				}
-				want := strings.FieldsFunc(git(t, repository.WorkTree, "ls-files -z --sparse"), func(r rune) bool { return r == 0 })
-				if got, err := repository.Tracked(repository.Config()); err != nil || !slices.Equal(got, want) {
+				var want []IndexEntry
+				for _, line := range strings.FieldsFunc(git(t, repository.WorkTree, "ls-files -vz --sparse"), func(r rune) bool { return r == 0 }) {
+					want = append(want, IndexEntry{line[2:], line[0] != 'H'})
+				}
+				if got, err := repository.Index(repository.Config()); err != nil || !slices.Equal(got, want) {
 					t.Fatalf("got %d paths, %v; want %d", len(got), err, len(want))
 				}
 			})
@@ -108,13 +111,23 @@ func TestConfigAgreesWithGit(t *testing.T) {
 	repository := newRepository(t, "", 1)
 	home := os.Getenv("HOME")
 	write(t, filepath.Join(home, "more"), "[core]\nexcludesFile = ~/included\n")
-	for _, global := range []string{
+	write(t, filepath.Join(repository.GitDir, "config.worktree"), "[core]\nignoreCase\n") // not switched on
+	git(t, repository.WorkTree, "checkout -qb work/topic")
+	git(t, repository.WorkTree, "remote add origin git@example.com:team/repo.git")
+	globals := []string{
+		"[core]\nexcludesfile = ~/first\nignoreCase =\n",
+		"[core]\nexcludesfile = ~/first\nignoreCase = 2\n",
 		"\ufeff[Core]\r\n\texcludesfile = \"~/with space\" ; comment\r\n\tignoreCase\r\n",
 		"[alias]\nl = log --format=\\\"%h\\\" \\\n -3\n[core]\nexcludesfile = ~/first\n[include]\npath = more\n",
-		"[core]\nexcludesfile = ~/first\n[includeIf \"gitdir:~/projects/\"]\npath = ~/more\n",
-		"[core]\nexcludesfile = ~/first\n[includeIf \"gitdir/i:REPO/\"]\npath = more\n",
-		"[core]\nexcludesfile = ~/first\n[includeIf \"gitdir:~/elsewhere/\"]\npath = more\n",
+	}
+	for _, condition := range []string{
+		"gitdir:~/projects/", "gitdir:~/projects", "gitdir:./pro[!a-c]ects/*/.git", "gitdir:~/*/.git", "gitdir/i:REPO/", "gitdir:REPO/", "gitdir:~/elsewhere/",
+		"onbranch:work/", "onbranch:work", "onbranch:**/top?c",
+		"hasconfig:remote.*.url:git@example.com:team/**", "hasconfig:remote.*.url:git@example.com:*",
 	} {
+		globals = append(globals, fmt.Sprintf("[core]\nexcludesfile = ~/first\n[includeIf %q]\npath = ~/more\n", condition))
+	}
+	for _, global := range globals {
 		write(t, filepath.Join(home, ".gitconfig"), global)
 		want := Config{
 			ExcludesFile: filepath.Clean(git(t, repository.WorkTree, "config --path core.excludesFile")),
@@ -126,6 +139,16 @@ func TestConfigAgreesWithGit(t *testing.T) {
 	}
 }
 
+// Older versions of git lack the prefix, so git is not asked.
+func TestAnOptionalFileCountsOnlyIfItExists(t *testing.T) {
+	home := isolate(t)
+	write(t, filepath.Join(home, "there"), "")
+	write(t, filepath.Join(home, ".gitconfig"), "[core]\nexcludesFile = :(optional)~/there\nexcludesFile = :(optional)~/missing\n")
+	if got := UserConfig().ExcludesFile; got != filepath.Join(home, "there") {
+		t.Errorf("got %s", got)
+	}
+}
+
 func FuzzIndex(f *testing.F) {
 	repository := newRepository(f, "", 3)
 	for _, command := range []string{"add -N new", "update-index --index-version 4", "update-index --split-index"} {
@@ -133,10 +156,15 @@ func FuzzIndex(f *testing.F) {
 		f.Add(ReadFile(repository.IndexPath()))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		paths, link, _ := parseIndex(data, 20)
-		clearDeleted(paths, link[min(20, len(link)):])
-		if len(paths) > len(data)/40 || strings.Contains(strings.Join(paths, ""), "\x00") {
-			t.Fatalf("%d bytes gave %q", len(data), paths)
+		entries, link, err := parseIndex(data, sha1Size)
+		if err != nil {
+			return
+		}
+		link.take(sha1Size)
+		for _, entry := range mergeSplit(entries, nil, link) {
+			if len(entries) > len(data)/40 || strings.Contains(entry.Path, "\x00") {
+				t.Fatalf("%d bytes gave %v", len(data), entries)
+			}
 		}
 	})
 }
@@ -150,7 +178,7 @@ func TestSettingsAgreeWithGit(t *testing.T) {
 	for key, value := range Settings([]byte(text)) {
 		got += key + "\n" + value + "\x00"
 	}
-	if got = strings.Replace(got, "bare\n", "bare", 1); err != nil || got != string(want) {
+	if got = strings.Replace(got, "bare\ntrue", "bare", 1); err != nil || got != string(want) {
 		t.Fatalf("got %q, git has %q, %v", got, want, err)
 	}
 }

@@ -2,136 +2,139 @@ package gitrepo
 
 import (
 	"bytes"
-	"encoding/binary"
 	"encoding/hex"
 	"errors"
 	"path/filepath"
 	"slices"
+	"strings"
 )
+
+const sha1Size, sha256Size = 20, 32
 
 var errBadIndex = errors.New("git's index is damaged, or of an unknown version")
 
-// IndexPath is the file that Tracked reads.
+// IndexEntry is a tracked path, from the top of the work tree. A submodule is one
+// path. A folder left out of a sparse checkout ends in "/".
+type IndexEntry struct {
+	Path string
+	// Frozen means that git does not look at the file: it is outside a sparse
+	// checkout, or marked with --skip-worktree or --assume-unchanged.
+	Frozen bool
+}
+
+// IndexPath is the file that Index reads.
 func (r Repository) IndexPath() string { return filepath.Join(r.GitDir, "index") }
 
-// Tracked lists the paths in the index, sorted and relative to the work tree.
-// A submodule is one path. A folder left out of a sparse checkout ends in "/".
+// Tracked lists the paths in the index, sorted.
 func (r Repository) Tracked(config Config) ([]string, error) {
-	hashSize := 20
+	entries, err := r.Index(config)
+	paths := make([]string, len(entries))
+	for i, entry := range entries {
+		paths[i] = entry.Path
+	}
+	return paths, err
+}
+
+// Index lists the index, by path.
+func (r Repository) Index(config Config) ([]IndexEntry, error) {
+	hashSize := sha1Size
 	if config.SHA256 {
-		hashSize = 32
+		hashSize = sha256Size
 	}
 	data := ReadFile(r.IndexPath())
 	if len(data) == 0 {
 		return nil, nil
 	}
-	paths, link, err := parseIndex(data, hashSize)
+	entries, link, err := parseIndex(data, hashSize)
 	if err != nil {
 		return nil, err
 	}
-	// A split index holds only the difference from a shared one. Its entries
-	// without a name replace shared entries, whose names stay.
-	if len(link) >= hashSize && len(bytes.Trim(link[:hashSize], "\x00")) > 0 {
-		shared, _, err := parseIndex(ReadFile(filepath.Join(r.GitDir, "sharedindex."+hex.EncodeToString(link[:hashSize]))), hashSize)
+	if base := link.take(hashSize); len(bytes.Trim(base, "\x00")) > 0 {
+		shared, _, err := parseIndex(ReadFile(filepath.Join(r.GitDir, "sharedindex."+hex.EncodeToString(base))), hashSize)
 		if err != nil {
 			return nil, err
 		}
-		clearDeleted(shared, link[hashSize:])
-		paths = append(shared, paths...)
+		entries = mergeSplit(shared, entries, link)
 	}
-	paths = slices.DeleteFunc(paths, func(path string) bool { return path == "" })
-	slices.Sort(paths)
-	return slices.Compact(paths), nil // A conflict lists a path up to three times.
+	return slices.CompactFunc(entries, func(a, b IndexEntry) bool { return a.Path == b.Path }), nil // A conflict has up to three.
 }
 
-// parseIndex follows gitformat-index(5). It returns the names in order, and the
+// mergeSplit applies a split index to the shared one. Its first entries have no
+// names, and replace shared ones.
+func mergeSplit(shared, own []IndexEntry, link *fields) []IndexEntry {
+	for _, deleted := range link.bitmap(len(shared)) {
+		shared[deleted].Path = ""
+	}
+	for i, replaced := range link.bitmap(len(shared)) {
+		shared[replaced].Frozen = i < len(own) && own[i].Frozen
+	}
+	entries := slices.DeleteFunc(append(shared, own...), func(entry IndexEntry) bool { return entry.Path == "" })
+	slices.SortFunc(entries, func(a, b IndexEntry) int { return strings.Compare(a.Path, b.Path) })
+	return entries
+}
+
+// parseIndex follows gitformat-index(5). It returns the entries in order, and the
 // split index extension.
-func parseIndex(data []byte, hashSize int) (paths []string, link []byte, err error) {
-	const headerSize, statSize, extendedFlag, maxPath = 12, 40, 0x40, 1 << 12
-	if len(data) < headerSize+hashSize || string(data[:4]) != "DIRC" {
+func parseIndex(data []byte, hashSize int) (entries []IndexEntry, link *fields, err error) {
+	const statSize, maxPath = 40, 1 << 12
+	const assumeValid, extended, skipWorktree = 0x8000, 0x4000, 0x4000
+	file := fields{rest: data[:max(len(data)-hashSize, 0)]}
+	magic, version, count := string(file.take(4)), file.number(4), file.number(4)
+	if magic != "DIRC" || version < 2 || version > 4 || count > len(data)/statSize {
 		return nil, nil, errBadIndex
 	}
-	version, count := binary.BigEndian.Uint32(data[4:]), binary.BigEndian.Uint32(data[8:])
-	if version < 2 || version > 4 || int64(count) > int64(len(data)/statSize) {
-		return nil, nil, errBadIndex
-	}
-	rest := data[headerSize : len(data)-hashSize]
-	paths = make([]string, count)
+	entries = make([]IndexEntry, count)
 	previous := ""
-	for i := range paths {
-		nameAt := statSize + hashSize + 2
-		if len(rest) > nameAt && rest[nameAt-2]&extendedFlag != 0 {
-			nameAt += 2
+	for i := range entries {
+		start := len(file.rest)
+		file.take(statSize + hashSize)
+		flags, moreFlags, kept := file.number(2), 0, 0
+		if flags&extended != 0 {
+			moreFlags = file.number(2)
 		}
-		if len(rest) <= nameAt {
-			return nil, nil, errBadIndex
-		}
-		kept := 0
 		if version == 4 {
-			dropped, size := offsetVarint(rest[nameAt:])
-			kept, nameAt = len(previous)-dropped, nameAt+size
+			kept = len(previous) - file.varint()
 		}
-		length := bytes.IndexByte(rest[nameAt:], 0)
-		if length < 0 || kept < 0 || kept > maxPath {
+		name := file.take(bytes.IndexByte(file.rest, 0))
+		if file.take(1); version < 4 {
+			file.take((len(file.rest) - start) & 7) // pads the entry to a multiple of 8
+		}
+		if file.short || kept < 0 || kept > min(len(previous), maxPath) {
 			return nil, nil, errBadIndex
 		}
-		paths[i] = previous[:kept] + string(rest[nameAt:][:length])
-		size := nameAt + length + 1
-		if version < 4 {
-			size = (size + 7) &^ 7
-		}
-		previous, rest = paths[i], rest[min(size, len(rest)):]
+		previous = previous[:kept] + string(name)
+		entries[i] = IndexEntry{previous, flags&assumeValid != 0 || moreFlags&skipWorktree != 0}
 	}
-	return paths, extension(rest, "link"), nil
+	for len(file.rest) > 0 {
+		if name, extension := string(file.take(4)), file.take(file.number(4)); name == "link" {
+			return entries, &fields{rest: extension}, nil
+		}
+	}
+	return entries, &fields{}, nil
 }
 
-func extension(data []byte, name string) []byte {
-	for len(data) >= 8 {
-		size := min(int64(binary.BigEndian.Uint32(data[4:])), int64(len(data)-8))
-		if string(data[:4]) == name {
-			return data[8:][:size]
-		}
-		data = data[8+size:]
-	}
-	return nil
-}
-
-// offsetVarint reads git's own variable-length number, of at most three bytes.
-func offsetVarint(data []byte) (value, size int) {
-	for _, b := range data[:min(len(data), 3)] {
-		value, size = value|int(b&0x7f), size+1
-		if b&0x80 == 0 {
-			break
-		}
-		value = (value + 1) << 7
-	}
-	return value, size
-}
-
-// clearDeleted blanks the paths whose bits are set in an EWAH bitmap: marker
-// words, each giving a run of equal words and a count of literal ones.
-func clearDeleted(paths []string, bitmap []byte) {
-	if len(bitmap) < 8 {
-		return
-	}
-	words := bitmap[8:][:8*min(int64(binary.BigEndian.Uint32(bitmap[4:])), int64(len(bitmap)-8)/8)]
-	var literals uint64
-	for ; len(words) > 0; words = words[8:] {
-		word := binary.BigEndian.Uint64(words)
-		if literals == 0 {
-			run := min((word>>1&0xffffffff)*64, uint64(len(paths)))
-			if word&1 == 1 {
-				clear(paths[:run])
-			}
-			paths, literals = paths[run:], word>>33
-			continue
-		}
-		covered := min(64, len(paths))
-		for bit := range covered {
+// bitmap lists the set bits, below limit, of an EWAH bitmap: marker words, each
+// giving a run of equal words and a count of the literal ones that follow.
+func (f *fields) bitmap(limit int) (set []int) {
+	f.take(4)
+	words := fields{rest: f.take(8 * f.number(4))}
+	f.take(4)
+	at := 0
+	add := func(word uint64) {
+		for bit := 0; bit < 64 && at < limit; bit, at = bit+1, at+1 {
 			if word>>bit&1 == 1 {
-				paths[bit] = ""
+				set = append(set, at)
 			}
 		}
-		paths, literals = paths[covered:], literals-1
 	}
+	for len(words.rest) > 0 {
+		marker := uint64(words.number(8))
+		for run := marker >> 1 & 0xffffffff; run > 0 && at < limit; run-- {
+			add(-(marker & 1))
+		}
+		for literals := marker >> 33; literals > 0 && len(words.rest) > 0; literals-- {
+			add(uint64(words.number(8)))
+		}
+	}
+	return set
 }

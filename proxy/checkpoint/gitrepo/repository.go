@@ -47,42 +47,6 @@ func At(dir string) (Repository, bool) {
 	return Repository{dir, gitDir, resolve(gitDir, readLine(filepath.Join(gitDir, "commondir")))}, true
 }
 
-// Head is what a work tree has checked out.
-type Head struct {
-	Ref    string // "" when detached
-	Commit string // "" before the first commit, and in a reftable repository
-}
-
-// Head reads HEAD.
-func (r Repository) Head() Head {
-	const maxSymbolicDepth = 5 // as in git
-	head := Head{Commit: readLine(filepath.Join(r.GitDir, "HEAD"))}
-	for range maxSymbolicDepth {
-		ref, symbolic := strings.CutPrefix(head.Commit, "ref: ")
-		if !symbolic || !filepath.IsLocal(ref) {
-			break
-		}
-		head = Head{ref, r.readRef(ref)}
-	}
-	if len(head.Commit) > 64 || strings.Trim(head.Commit, "0123456789abcdef") != "" {
-		head.Commit = ""
-	}
-	return head
-}
-
-func (r Repository) readRef(ref string) string {
-	if loose := readLine(filepath.Join(r.CommonDir, ref)); loose != "" {
-		return loose
-	}
-	suffix := []byte(" " + ref + "\n")
-	for line := range bytes.Lines(ReadFile(filepath.Join(r.CommonDir, "packed-refs"))) {
-		if commit, ok := bytes.CutSuffix(line, suffix); ok {
-			return string(commit)
-		}
-	}
-	return ""
-}
-
 // resolve refuses a Windows share other than base's own: merely to open one
 // sends the user's credentials to the server that it names.
 func resolve(base, path string) string {

@@ -6,17 +6,18 @@ import (
 	"strings"
 )
 
-// The syntax of git-config(1). go-git's parser stops at much that git accepts,
-// such as a name in GBK, and would so miss the user's ignore file further down.
+// The syntax of git-config(1). Go's libraries stop at much that git accepts, such
+// as a name in GBK, and would so miss the user's ignore file further down.
 var (
 	gapSyntax     = regexp.MustCompile(`^(?:\s|[#;].*)*`)
 	sectionSyntax = regexp.MustCompile(`^\[([\w.-]+)(?:\s+"((?:[^"\\\n]|\\.)*)")?\]`)
-	nameSyntax    = regexp.MustCompile(`^([A-Za-z][\w-]*)[ \t]*=?[ \t]*`)
+	nameSyntax    = regexp.MustCompile(`^([A-Za-z][\w-]*)[ \t]*(=?)[ \t]*`)
 	escapeSyntax  = regexp.MustCompile(`\\(.)`)
 )
 
 // Settings yields the keys and values of a configuration file in order, up to
-// the first bad line. Keys are spelled as `git config --list` spells them.
+// the first bad line. Keys are spelled as `git config --list` spells them, and
+// a key without a value is true.
 func Settings(data []byte) iter.Seq2[string, string] {
 	return func(yield func(key, value string) bool) {
 		text := strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
@@ -34,7 +35,10 @@ func Settings(data []byte) iter.Seq2[string, string] {
 				return
 			}
 			var value string
-			if value, text = cutValue(text[len(name[0]):]); !yield(section+strings.ToLower(name[1]), value) {
+			if value, text = cutValue(text[len(name[0]):]); name[2] == "" {
+				value = "true"
+			}
+			if !yield(section+strings.ToLower(name[1]), value) {
 				return
 			}
 		}

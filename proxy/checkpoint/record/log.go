@@ -55,7 +55,11 @@ func (l *Log) Rewind() { *l = Log{Path: l.Path} }
 // Read visits the records written since the last Read. If the file was replaced
 // or removed, it calls reset and starts again.
 func (l *Log) Read(reset func(), visit func(record []byte) error) error {
-	file, err := os.Open(l.Path)
+	var file *os.File
+	err := RetryLocked(func() (err error) { // as it is while a writer replaces it
+		file, err = os.Open(l.Path)
+		return err
+	})
 	if errors.Is(err, fs.ErrNotExist) {
 		l.Rewind()
 		reset()
