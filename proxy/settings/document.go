@@ -1,13 +1,9 @@
 package settings
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
-
-	"github.com/goccy/go-yaml"
 )
 
 const (
@@ -24,11 +20,7 @@ type document struct {
 }
 
 func parseDocument(content []byte) (*document, error) {
-	if bytes.IndexByte(content, 0) >= 0 {
-		return nil, errors.New("not UTF-8 text, which DSH needs; save it as UTF-8")
-	}
-	text := bytes.ReplaceAll(bytes.TrimPrefix(content, []byte(byteOrder)), []byte("\r\n"), []byte("\n"))
-	root, err := decodeYAML(text)
+	root, err := decodeYAML(content)
 	if err != nil {
 		return nil, err
 	}
@@ -44,23 +36,6 @@ func parseDocument(content []byte) (*document, error) {
 		return nil, fmt.Errorf("%s.%s must be true or false", sectionKey, outlineKey)
 	}
 	return doc, nil
-}
-
-// decodeYAML reports only where an error is: the parser's message quotes the file, which can hold secrets.
-func decodeYAML(text []byte) (root any, err error) {
-	decoder := yaml.NewDecoder(bytes.NewReader(text))
-	if err = decoder.Decode(&root); err == nil {
-		if err = decoder.Decode(new(any)); err == nil {
-			return nil, errors.New("it holds more than one YAML document")
-		}
-	}
-	if errors.Is(err, io.EOF) {
-		return root, nil
-	}
-	if located, ok := errors.AsType[yaml.Error](err); ok && located.GetToken() != nil {
-		return nil, fmt.Errorf("invalid YAML on line %d", located.GetToken().Position.Line)
-	}
-	return nil, errors.New("invalid YAML")
 }
 
 // withOutline returns the document with the setting changed. No YAML library

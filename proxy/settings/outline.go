@@ -30,7 +30,7 @@ type Outline struct {
 	home string
 
 	mu       sync.Mutex
-	section  string // as last read, or "" before the first time
+	last     *document // as last read, or nil before the first time
 	revision int64
 }
 
@@ -92,9 +92,10 @@ func (o *Outline) path() string {
 }
 
 func (o *Outline) load(path string) (*document, OutlineState, error) {
-	var doc *document
+	doc := o.last
 	content, err := readFile(os.DirFS(o.home), filepath.Base(path))
-	if err == nil {
+	// The file is polled, and a long list of models is slow to parse.
+	if err == nil && (doc == nil || !bytes.Equal(content, doc.content)) {
 		doc, err = parseDocument(content)
 	}
 	if err != nil {
@@ -104,11 +105,10 @@ func (o *Outline) load(path string) (*document, OutlineState, error) {
 }
 
 func (o *Outline) observe(doc *document) OutlineState {
-	section := fingerprint(doc.section)
-	if o.section != "" && o.section != section {
+	if o.last != nil && fingerprint(o.last.section) != fingerprint(doc.section) {
 		o.revision++
 	}
-	o.section = section
+	o.last = doc
 	return OutlineState{Outline: doc.section[outlineKey] != false, Revision: o.revision}
 }
 

@@ -2,6 +2,7 @@ package settings
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -56,6 +57,15 @@ func TestRevisionFollowsOurSection(t *testing.T) {
 	expect(OutlineState{true, 2}, ErrConflict)(outline.Update(t.Context(), false, new(int64(1))))
 }
 
+// aliasesOfAliases is a few hundred bytes that stand for a billion values.
+func aliasesOfAliases() string {
+	text := "a0: &a0 x\n"
+	for i := range 9 {
+		text += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*a%d, ", i), 10))
+	}
+	return text
+}
+
 func TestUnreadableSettingsAreNeverOverwritten(t *testing.T) {
 	for content, cause := range map[string]string{
 		"a: 1\nkey: [sk-secret\n":                 "line 2",
@@ -66,6 +76,9 @@ func TestUnreadableSettingsAreNeverOverwritten(t *testing.T) {
 		"conversation-rollback: {outline: 'no'}":  "true or false",
 		"\xff\xfea\x00:\x00":                      "UTF-8",
 		"#" + strings.Repeat("x", maxFileSize+10): "larger than",
+		"a: " + strings.Repeat("[{b: ", 10_000):   "levels deep",
+		"a:\n" + strings.Repeat("- ", 10_000):     "levels deep",
+		aliasesOfAliases():                        "aliases included",
 	} {
 		outline := NewOutline(t.TempDir())
 		write(t, outline.path(), content)
@@ -78,6 +91,13 @@ func TestUnreadableSettingsAreNeverOverwritten(t *testing.T) {
 		}
 		assertContent(t, outline.path(), content)
 	}
+}
+
+func TestALongListOfModelsIsWithinTheLimits(t *testing.T) {
+	outline := NewOutline(t.TempDir())
+	write(t, outline.path(), "models:\n"+strings.Repeat("  - {id: m, input: [text, image]}\n", 2000))
+	_, err := outline.Update(t.Context(), false, nil)
+	must(t, err)
 }
 
 func TestSharedAnchorIsNotChanged(t *testing.T) {

@@ -59,14 +59,14 @@ func (d *document) splices(outline bool) []splice {
 		add(outlineValue, value)
 		add(outlineEmpty, " "+value)
 	case d.section != nil:
-		add(sectionFlow, flowEntry(value, outlineKey, d.section))
+		add(sectionFlow, flowEntry(outlineKey, value, d.section))
 		add(sectionFirstLine, "\t"+pair+"\n\t")
 	case hasSection:
 		add(sectionNull, "{ "+pair+" }")
 		add(sectionLineEnd, "\n  "+pair)
 		add(sectionEmpty, " { "+pair+" }")
 	case rootFlow.Match(d.content):
-		add(rootFlow, flowEntry(`{"`+outlineKey+`": `+value+`}`, sectionKey, d.root))
+		add(rootFlow, flowEntry(sectionKey, "{"+flowEntry(outlineKey, value, nil)+"}", d.root))
 	case d.root == nil && rootNull.Match(d.content):
 		add(rootNull, sectionKey+": { "+pair+" }")
 	default:
@@ -79,7 +79,7 @@ func (d *document) splices(outline bool) []splice {
 }
 
 // flowEntry is a first entry for a map in braces. The key is quoted, so that JSON stays JSON.
-func flowEntry(value, key string, others map[string]any) string {
+func flowEntry(key, value string, others map[string]any) string {
 	entry := `"` + key + `": ` + value
 	if len(others) > 0 {
 		entry += ", "

@@ -18,6 +18,8 @@ var spliceCases = map[string]struct{ before, after string }{
 	"no final newline":  {"a: 1", "a: 1\nconversation-rollback:\n  outline: false\n"},
 	"CRLF and BOM":      {"\uFEFFa: 1\r\n", "\uFEFFa: 1\r\nconversation-rollback:\r\n  outline: false\r\n"},
 	"GBK comment":       {"# \xc9\xe8\xd6\xc3\na: 1\n", "# \xc9\xe8\xd6\xc3\na: 1\nconversation-rollback:\n  outline: false\n"},
+	"tab-only line":     {"a:\r\n\t\r\n  b: 1\r\n", "a:\r\n\t\r\n  b: 1\r\nconversation-rollback:\r\n  outline: false\r\n"},
+	"tab, then comment": {"a:\n  b: 1\n\t# c\nd: 2\n", "a:\n  b: 1\n\t# c\nd: 2\nconversation-rollback:\n  outline: false\n"},
 	"tags and anchors":  {"a: !!js process.env.X\nb: &n [.nan]\nc: *n\n", "a: !!js process.env.X\nb: &n [.nan]\nc: *n\nconversation-rollback:\n  outline: false\n"},
 	"document start":    {"---\n", "---\nconversation-rollback:\n  outline: false\n"},
 	"document end":      {"---\na: 1\n...\n", "---\nconversation-rollback:\n  outline: false\na: 1\n...\n"},

@@ -21,6 +21,7 @@ var configCases = map[string]struct{ before, after string }{
 	"null":           {`{"gitAutoCommit": null}`, `{"gitAutoCommit": false}`},
 	"comments":       {"/* { */ { // 注释\n\"gitAutoCommit\": true, }", "/* { */ { // 注释\n\"gitAutoCommit\": false, }"},
 	"nested twin":    {`{"a":{"gitAutoCommit":true},"gitAutoCommit":true}`, `{"a":{"gitAutoCommit":true},"gitAutoCommit":false}`},
+	"GBK comment":    {"{} // \xc9\xe8", "{\n  \"gitAutoCommit\": false\n} // \xc9\xe8"},
 	"UTF-16":         {"\xff\xfe{\x00}\x00", "{\n  \"gitAutoCommit\": false\n}"},
 }
 
