@@ -7,7 +7,9 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/spf13/cobra"
 )
@@ -43,16 +45,30 @@ func (g *globalOptions) upstream() (address *url.URL, named bool, err error) {
 		text = "http://" + text
 	}
 	address, err = url.Parse(text)
-	// The message leaves out the text, which may hold a token.
-	if err != nil || address.Hostname() == "" || address.Scheme != "http" && address.Scheme != "https" {
+	if err != nil || !isWebAddress(address) {
+		// The message leaves out the text, which may hold a token.
 		return nil, false, fmt.Errorf("%s is not a URL such as %s", source, defaultUpstream)
 	}
 	return address, named, nil
 }
 
+// isWebAddress refuses the slips that url.Parse lets through: a port alone,
+// a port past 65535, and the full-width colon of a Chinese keyboard.
+func isWebAddress(address *url.URL) bool {
+	_, err := strconv.ParseUint(cmp.Or(address.Port(), "80"), 10, 16)
+	host := address.Hostname()
+	isHost := strings.Trim(host, "0123456789") != "" && !strings.ContainsFunc(host, func(r rune) bool { return r > unicode.MaxASCII })
+	return err == nil && isHost && (address.Scheme == "http" || address.Scheme == "https")
+}
+
 // dshHome returns the absolute path of DSH's home.
 func (g *globalOptions) dshHome() (string, error) {
-	return absolutePath(cmp.Or(g.dshHomeFlag, strings.TrimSpace(os.Getenv("DSH_HOME")), "~/.dsh"))
+	// DSH ignores a blank variable, but keeps the spaces around any other.
+	home := os.Getenv("DSH_HOME")
+	if strings.TrimSpace(home) == "" {
+		home = "~/.dsh"
+	}
+	return absolutePath(cmp.Or(g.dshHomeFlag, home))
 }
 
 // stateDir returns the absolute path of our own folder, which may not exist yet.

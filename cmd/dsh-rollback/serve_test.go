@@ -217,6 +217,23 @@ func TestHTTPProxyVariableIsIgnored(t *testing.T) {
 	}
 }
 
+func TestUpstreamAsPeopleTypeIt(t *testing.T) {
+	for typed, want := range map[string]string{
+		" localhost:4000\r\n":            "http://localhost:4000",
+		"HTTP://[::1]:4000/?token=a-b_c": "http://[::1]:4000/?token=a-b_c",
+		"4000":                           "",
+		":4000":                          "",
+		"127.0.0.1:400000":               "",
+		"127.0.0.1：4000":                 "",
+		"dsh web: http://127.0.0.1:4000": "",
+	} {
+		address, _, err := (&globalOptions{upstreamFlag: typed}).upstream()
+		if (err != nil) != (want == "") || err == nil && address.String() != want {
+			t.Errorf("%q: got %v, %v; want %q", typed, address, err, want)
+		}
+	}
+}
+
 func TestFoldersFollowDSHsRules(t *testing.T) {
 	user := t.TempDir()
 	t.Setenv("HOME", user)
@@ -228,6 +245,7 @@ func TestFoldersFollowDSHsRules(t *testing.T) {
 	}{
 		{" ", globalOptions{}, ".dsh/rollback"},
 		{"~/a", globalOptions{}, "a/rollback"},
+		{"~/a ", globalOptions{}, "a /rollback"},
 		{"~/a", globalOptions{dshHomeFlag: "~"}, "rollback"},
 		{"~/a", globalOptions{stateDirFlag: "~/b"}, "b"},
 	} {
