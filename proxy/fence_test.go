@@ -1,12 +1,16 @@
 package proxy
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"dsh-rollback/inject"
 )
@@ -79,6 +83,16 @@ func TestOversizedHeadersAreRefused(t *testing.T) {
 	e := startEdge(t, func(http.ResponseWriter, *http.Request) { t.Error("DSH was reached") })
 	if got := e.get("/", "X-Large", strings.Repeat("x", http.DefaultMaxHeaderBytes+8192)); got.status != http.StatusRequestHeaderFieldsTooLarge {
 		t.Errorf("got %d", got.status)
+	}
+}
+
+func TestHeadersThatNeverEndAreCutOff(t *testing.T) {
+	usual := headerTimeout
+	t.Cleanup(func() { headerTimeout = usual })
+	headerTimeout = 50 * time.Millisecond
+	e := startEdge(t, func(http.ResponseWriter, *http.Request) { t.Error("DSH was reached") })
+	if _, err := io.ReadAll(e.write("GET / HTTP/1.1\r\nHost: " + e.host + "\r\n")); errors.Is(err, os.ErrDeadlineExceeded) {
+		t.Error("the connection is still open")
 	}
 }
 

@@ -108,8 +108,8 @@ func (e *edge) get(path string, headers ...string) reply {
 	return e.do(http.MethodGet, path, nil, headers...)
 }
 
-// raw sends bytes that net/http's client would not, and returns the status and what follows the headers.
-func (e *edge) raw(request string) (int, *bufio.Reader) {
+// write sends bytes that net/http's client would not.
+func (e *edge) write(request string) net.Conn {
 	e.t.Helper()
 	conn, err := net.Dial("tcp", e.host)
 	must(e.t, err)
@@ -117,7 +117,13 @@ func (e *edge) raw(request string) (int, *bufio.Reader) {
 	must(e.t, conn.SetDeadline(time.Now().Add(patience)))
 	_, err = io.WriteString(conn, request)
 	must(e.t, err)
-	rest := bufio.NewReader(conn)
+	return conn
+}
+
+// raw writes a request, and returns the status and what follows the headers.
+func (e *edge) raw(request string) (int, *bufio.Reader) {
+	e.t.Helper()
+	rest := bufio.NewReader(e.write(request))
 	resp, err := http.ReadResponse(rest, nil)
 	must(e.t, err)
 	defer resp.Body.Close()

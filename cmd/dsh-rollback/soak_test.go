@@ -73,13 +73,13 @@ type resourceUse struct {
 
 func measureResources(t *testing.T) resourceUse {
 	t.Helper()
+	descriptors, err := os.ReadDir("/dev/fd") // before the collector, whose finalizers would close leaked files
+	if err != nil {
+		t.Fatal(err)
+	}
 	runtime.GC()
 	runtime.GC() // the second empties the pools
 	var memory runtime.MemStats
 	runtime.ReadMemStats(&memory)
-	descriptors, err := os.ReadDir("/dev/fd")
-	if err != nil {
-		t.Fatal(err)
-	}
 	return resourceUse{runtime.NumGoroutine(), len(descriptors), memory.HeapAlloc}
 }
