@@ -36,7 +36,7 @@ func newRelay(config Config) *relay {
 	rl.origin = rl.upstream.String()
 	rl.forward.Tr = newTransport()
 	rl.forward.ConnectDial = nil
-	rl.forward.KeepAcceptEncoding = true
+	rl.forward.KeepHeader = true // rewriteRequestHeaders does that job, and keeps Accept-Encoding
 	// goproxy warns about every WebSocket that ends.
 	rl.forward.Logger = slog.NewLogLogger(rl.log.Handler(), slog.LevelDebug)
 	// A round tripper, not a response handler: goproxy drops Content-Length when a handler replaces the body.

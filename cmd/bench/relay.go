@@ -27,6 +27,12 @@ const (
 	burstEach   = 200 // requests on each connection in one round
 )
 
+// The mock's paths, for a reply with a Content-Length and one without.
+const (
+	sized   = "/api/sized"
+	chunked = "/api/chunked"
+)
+
 var filler = bytes.Repeat([]byte("x"), largeBody)
 
 // A route is one way to the mock.
@@ -90,9 +96,10 @@ func relayRows(ctx context.Context, routes []route) error {
 		rounds int
 		work   func(route) error
 	}{
-		{"small RPC", 5000, func(r route) error { return r.post(ctx, rpcSize, smallReply) }},
-		{"1 MiB reply", 500, func(r route) error { return r.post(ctx, rpcSize, largeBody) }},
-		{"1 MiB upload", 500, func(r route) error { return r.post(ctx, largeBody, smallReply) }},
+		{"small RPC", 5000, func(r route) error { return r.post(ctx, sized, rpcSize, smallReply) }},
+		{"small RPC, chunked as DSH's are", 5000, func(r route) error { return r.post(ctx, chunked, rpcSize, smallReply) }},
+		{"1 MiB reply", 500, func(r route) error { return r.post(ctx, sized, rpcSize, largeBody) }},
+		{"1 MiB upload", 500, func(r route) error { return r.post(ctx, sized, largeBody, smallReply) }},
 		{"WebSocket frame, there and back", 5000, func(r route) error { return echo(ctx, sockets[r.name]) }},
 	} {
 		figures, err := timeSubjects(row.rounds, over(row.work)...)
@@ -114,8 +121,8 @@ func relayRows(ctx context.Context, routes []route) error {
 	return nil
 }
 
-func (r route) post(ctx context.Context, send, receive int) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, r.url+"/api/reply?"+strconv.Itoa(receive), bytes.NewReader(filler[:send]))
+func (r route) post(ctx context.Context, path string, send, receive int) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, r.url+path+"?"+strconv.Itoa(receive), bytes.NewReader(filler[:send]))
 	if err != nil {
 		return err
 	}
@@ -138,7 +145,7 @@ func (r route) burst(ctx context.Context) error {
 	for range connections {
 		clients.Go(func() (err error) {
 			for i := 0; i < burstEach && err == nil; i++ {
-				err = r.post(ctx, rpcSize, smallReply)
+				err = r.post(ctx, sized, rpcSize, smallReply)
 			}
 			return err
 		})
@@ -156,13 +163,19 @@ func echo(ctx context.Context, socket *websocket.Conn) error {
 
 func mockUpstream() http.Handler {
 	mux := http.NewServeMux()
-	mux.HandleFunc("/api/reply", func(w http.ResponseWriter, r *http.Request) {
+	reply := func(w http.ResponseWriter, r *http.Request) {
 		size, _ := strconv.Atoi(r.URL.RawQuery)
 		_, _ = io.Copy(io.Discard, r.Body)
 		w.Header().Set("Content-Type", "application/json")
-		w.Header().Set("Content-Length", r.URL.RawQuery)
+		if r.URL.Path == chunked {
+			w.Header().Set("Transfer-Encoding", "chunked")
+		} else {
+			w.Header().Set("Content-Length", r.URL.RawQuery)
+		}
 		_, _ = w.Write(filler[:size])
-	})
+	}
+	mux.HandleFunc(sized, reply)
+	mux.HandleFunc(chunked, reply)
 	mux.HandleFunc("/api/echo", func(w http.ResponseWriter, r *http.Request) {
 		socket, err := websocket.Accept(w, r, nil)
 		if err != nil {
