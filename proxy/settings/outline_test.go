@@ -59,11 +59,11 @@ func TestRevisionFollowsOurSection(t *testing.T) {
 
 // aliasesOfAliases is a few hundred bytes that stand for a billion values.
 func aliasesOfAliases() string {
-	text := "a0: &a0 x\n"
+	lines := []string{"a0: &a0 x"}
 	for i := range 9 {
-		text += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*a%d, ", i), 10))
+		lines = append(lines, fmt.Sprintf("a%d: &a%[1]d [%s]", i+1, strings.Repeat(fmt.Sprintf("*a%d, ", i), 10)))
 	}
-	return text
+	return strings.Join(lines, "\n")
 }
 
 func TestUnreadableSettingsAreNeverOverwritten(t *testing.T) {

@@ -30,7 +30,12 @@ func parseConfig(content []byte) (*workspaceConfig, error) {
 	if err != nil {
 		return nil, err
 	}
-	config := &workspaceConfig{text: text, json: pretty.Spec(text)}
+	// Spec blanks the rest of the file after an unclosed comment, and would take this sentinel too.
+	blanked, closed := bytes.CutSuffix(pretty.Spec(slices.Concat(text, []byte("\n0"))), []byte("\n0"))
+	if !closed {
+		return nil, errors.New("a /* comment is not closed")
+	}
+	config := &workspaceConfig{text: text, json: blanked}
 	if bytes.HasPrefix(content, []byte(byteOrder)) {
 		config.mark = []byte(byteOrder)
 	}

@@ -59,6 +59,7 @@ func TestWorkspaceConfigIsWrittenOnlyForAChange(t *testing.T) {
 func TestUnreadableConfigIsNeverOverwritten(t *testing.T) {
 	for content, cause := range map[string]string{
 		"{\n\"a\" 1}":                "line 2",
+		`/* {"gitAutoCommit":false}`: "not closed",
 		"[]":                         "must be an object",
 		`{"gitAutoCommit":"false"}`:  "true or false",
 		strings.Repeat("[", 100_000): "invalid JSON",
