@@ -40,7 +40,8 @@ at ` + defaultUpstream + `. Otherwise it starts "dsh web", and stops it on exit.
 	}
 	cmd.SetVersionTemplate("dsh-rollback {{.Version}}\n")
 	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w (see %q)", err, cmd.CommandPath()+" --help")
+		// A glob can turn a file's name into a flag.
+		return plainError{fmt.Errorf("%w (see %q)", err, cmd.CommandPath()+" --help")}
 	})
 	global.addFlags(cmd)
 	options.addFlags(cmd)

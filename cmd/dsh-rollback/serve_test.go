@@ -190,6 +190,7 @@ func TestServeNamesTheCauseOfBadInput(t *testing.T) {
 		"not the assets folder":   {"--dev-client", home},
 		`unknown command "web"`:   {"web"},
 		"unknown flag: --port":    {"--port", "1"},
+		`unknown flag: --\x1b[2J`: {"--\x1b[2J"},
 	} {
 		address, stop := startServe(t, args...)
 		if err := stop(); address != "" || err == nil || !strings.Contains(err.Error(), cause) || strings.Contains(err.Error(), "SECRET") {
