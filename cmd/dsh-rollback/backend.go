@@ -65,7 +65,7 @@ func startBackend(ctx context.Context, config backendConfig) (wrap func(relay ht
 
 	ctx, cancel := context.WithCancel(ctx)
 	var work sync.WaitGroup
-	work.Go(func() { rewinds.Recover(ctx) }) // files are put back even while DSH is away
+	work.Go(func() { rewinds.Recover(ctx) }) // what needs no word from DSH is put back even while it is away
 	work.Go(func() {
 		checkpoints.Follow(ctx, host, func() { work.Go(func() { rewinds.Recover(ctx) }) })
 	})
@@ -85,6 +85,7 @@ func startBackend(ctx context.Context, config backendConfig) (wrap func(relay ht
 
 func pruneRegularly(ctx context.Context, store *checkpoint.Store, log *slog.Logger) {
 	for wait := firstPruneAfter; ; wait = pruneInterval {
+		store.KeepReserve()
 		select {
 		case <-ctx.Done():
 			return

@@ -4,14 +4,16 @@ import (
 	"errors"
 
 	"dsh-rollback/proxy/checkpoint"
+	"dsh-rollback/proxy/checkpoint/pack"
 	"dsh-rollback/proxy/dsh"
 	"dsh-rollback/proxy/rewind"
 	"dsh-rollback/proxy/settings"
 )
 
 const (
-	badJSON  rewind.Code = "bad-json"
-	internal rewind.Code = "internal"
+	badJSON       rewind.Code = "bad-json"
+	internal      rewind.Code = "internal"
+	restoreFailed rewind.Code = "restore-failed"
 )
 
 // errorCodes is in order of precedence: a failed rewind may also report why it could not be taken back.
@@ -22,7 +24,7 @@ var errorCodes = []struct {
 	{checkpoint.ErrMissing, rewind.NoCheckpoint},
 	{checkpoint.ErrStale, rewind.PlanStale},
 	{checkpoint.ErrBadPath, rewind.InvalidArgs},
-	{checkpoint.ErrRestoreFailed, "restore-failed"},
+	{checkpoint.ErrRestoreFailed, restoreFailed},
 	{settings.ErrConflict, "settings-conflict"},
 	{settings.ErrUnreadable, "settings-unavailable"},
 	{settings.ErrWrite, "settings-failed"},
@@ -40,6 +42,9 @@ func codeOf(err error) rewind.Code {
 		if errors.Is(err, known.err) {
 			return known.code
 		}
+	}
+	if pack.IsDiskFull(err) {
+		return restoreFailed
 	}
 	return internal
 }

@@ -1,10 +1,14 @@
 package api_test
 
 import (
+	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
+	"dsh-rollback/proxy/dsh"
+	"dsh-rollback/proxy/dsh/connect"
 	"dsh-rollback/proxy/dsh/dshtest"
 )
 
@@ -37,6 +41,26 @@ func TestRollbackContinuesInPlace(t *testing.T) {
 	s.idle()
 	s.wantModelSaw("one", "to the old id")
 	s.equal("the old id's timeline", s.rpc("timeline", object{"sessionId": source}).Get("sessionId"), s.session)
+}
+
+func TestTheSuccessorTakesTheSourcesPlace(t *testing.T) {
+	s := newStack(t)
+	host := connect.New(s.dsh.URL, slog.New(slog.DiscardHandler))
+	shown := func() []string {
+		sidebar, err := host.Sidebar(t.Context())
+		s.must(err)
+		i := slices.IndexFunc(sidebar.Workspaces, func(w dsh.Workspace) bool { return w.Dir == s.dir })
+		return slices.DeleteFunc(sidebar.Workspaces[i].SessionIDs, func(id string) bool { return slices.Contains(sidebar.Archived, id) })
+	}
+	below := s.session
+	s.session = s.newSession()
+	s.turns("one", "two", "three")
+	s.follow(s.plugin(s.rollbackTo(2, object{})))
+	s.equal("from the top", shown(), []string{s.session, below})
+
+	above := s.newSession()
+	s.follow(s.plugin(s.rollbackTo(1, object{})))
+	s.equal("from the middle", shown(), []string{above, s.session, below})
 }
 
 func TestRollbackWithFiles(t *testing.T) {

@@ -36,6 +36,7 @@ func TestAFailedStepLeavesThingsAsTheyWere(t *testing.T) {
 	s := newStack(t)
 	s.turns("run: echo 1 > a", "run: echo 2 > a")
 	s.must(s.dsh.Slash(s.session, "/permission read-only"))
+	// The forks that fail stay above the source, so a later one has to be placed.
 	for _, call := range []string{"session.fork", "commands.execute", "workspace.insertSessionBefore", "session.prompt"} {
 		s.tap.at(call, func(func()) bool { return false })
 		request := s.edit(2, "new")

@@ -69,14 +69,16 @@ func (r *Recorder) Close() {
 	r.work.Wait()
 }
 
-// Prepare starts a capture for a session that the user has opened, so that
-// little is left to read when the first prompt comes.
+// Prepare starts a capture for a session that the user has opened or is typing
+// in, so that the prompt finds the caches loaded and little left to read.
 func (r *Recorder) Prepare(sessionID string) {
-	const recentEnough = time.Minute
+	const recentEnough = checkpoint.IdleRelease / 2
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	s := r.session(sessionID)
-	r.shoot(s, time.Now().Add(-recentEnough))
+	if !s.inTurn {
+		r.shoot(s, time.Now().Add(-recentEnough))
+	}
 	r.look(s)
 }
 

@@ -55,6 +55,8 @@ func (s *studio) Sessions(context.Context) ([]dsh.Session, error) {
 	return []dsh.Session{{ID: "s", Dir: s.dir}, {ID: "sub", Dir: s.dir, ParentID: "s", Subagent: true}}, nil
 }
 
+func (s *studio) Running(context.Context) ([]string, error) { return nil, nil }
+
 func (s *studio) History(_ context.Context, sessionID string, after int64) (dsh.History, error) {
 	s.logMu.Lock()
 	defer s.logMu.Unlock()
@@ -135,5 +137,28 @@ func TestASubagentThatOutlivesItsTurnIsRecorded(t *testing.T) {
 	spans := s.settledSpans()
 	if len(spans) != 2 || spans[0].Changed != 0 || spans[1].Follows != spans[0].Key || spans[1].Changed != 1 {
 		t.Errorf("got %+v", spans)
+	}
+}
+
+func TestPrepareCapturesOnceAndNeverMidTurn(t *testing.T) {
+	s := newStudio(t, 0)
+	workspace, err := s.Store.Workspace(s.dir)
+	s.must(err)
+	captures := func() int {
+		s.work.Wait()
+		snapshots, err := workspace.Snapshots()
+		s.must(err)
+		return len(snapshots)
+	}
+	s.Prepare("s")
+	s.Prepare("s")
+	if got := captures(); got != 1 {
+		t.Fatalf("%d captures for two calls close together", got)
+	}
+	s.emit("s", dsh.TurnStart, dsh.Input)
+	before := captures()
+	s.cameras[workspace].started = time.Time{} // as if the turn had run for long
+	if s.Prepare("s"); captures() != before {
+		t.Error("a capture was taken mid-turn")
 	}
 }

@@ -10,36 +10,51 @@ import (
 
 // aimAtTurn aims at the conversation as it was before one of its turns.
 func (m *move) aimAtTurn() error {
-	kept := m.current.Index(m.Turn)
-	switch {
-	case m.Kind == Rollback:
-		if kept = m.current.IndexOfSeq(m.AtSeq) + 1; kept == 0 {
-			return Refuse(TurnUnavailable, "event %d is in no completed turn", m.AtSeq)
-		}
-		if kept == len(m.current.Turns) {
-			return Refuse(NothingToRemove, "no turn follows turn %d", m.current.Last().Number)
-		}
-	case kept < 0:
-		return Refuse(TurnNotFound, "the session has no turn %d", m.Turn)
-	case !m.current.Turns[kept].Ended():
-		return Refuse(TurnNotCompleted, "turn %d has not ended", m.Turn)
+	first, err := m.firstDropped()
+	if err != nil {
+		return err
 	}
-	if m.Kind != Rollback {
-		m.prompt = m.current.Turns[kept].Opening()
-	}
-	if m.target = withoutFalseStarts(m.current.Prefix(kept)); m.target.Last().Unclosed() {
+	if m.target = withoutFalseStarts(m.current.Prefix(first)); m.target.Last().Unclosed() {
 		return Refuse(TurnNotCompleted, "DSH never closed turn %d, so it can only go back to before that turn", m.target.Last().Number)
 	}
-	if m.Kind != Edit {
-		return nil
+	if m.Kind != Rollback {
+		m.prompt = m.current.Turns[first].Opening()
 	}
 	switch {
+	case m.Kind != Edit:
 	case m.prompt.Files > 0:
 		return Refuse(InvalidArgs, "DSH cannot send this prompt's attached files again; withdraw it and attach them anew")
 	case strings.TrimSpace(m.Text) == "" && len(m.prompt.Images) == 0:
 		return Refuse(InvalidArgs, "text is empty")
 	}
 	return nil
+}
+
+// firstDropped returns the position of the first turn that the request drops.
+func (m *move) firstDropped() (int, error) {
+	if m.Kind != Rollback {
+		return endedTurn(m.current, m.Turn)
+	}
+	switch kept := m.current.IndexOfSeq(m.AtSeq) + 1; kept {
+	case 0:
+		return 0, Refuse(TurnUnavailable, "event %d is in no completed turn", m.AtSeq)
+	case len(m.current.Turns):
+		return 0, Refuse(NothingToRemove, "no turn follows turn %d", m.current.Last().Number)
+	default:
+		return kept, nil
+	}
+}
+
+// endedTurn returns the position of the turn with a number, which must be over.
+func endedTurn(t timeline.Timeline, number int) (int, error) {
+	i := t.Index(number)
+	switch {
+	case i < 0:
+		return 0, Refuse(TurnNotFound, "the session has no turn %d", number)
+	case !t.Turns[i].Ended():
+		return 0, Refuse(TurnNotCompleted, "turn %d has not ended", number)
+	}
+	return i, nil
 }
 
 // withoutFalseStarts drops the last turns while they were stopped before the

@@ -2,7 +2,6 @@ package rewind
 
 import (
 	"context"
-	"path/filepath"
 	"sync"
 
 	"dsh-rollback/proxy/dsh"
@@ -75,22 +74,4 @@ func (g *gate) enterPrompt(ctx context.Context, session dsh.Session) (release fu
 			return nil, ctx.Err()
 		}
 	}
-}
-
-// overlap reports whether two folders are the same, or one holds the other.
-func overlap(a, b string) bool {
-	a, b = realPath(a), realPath(b)
-	return holds(a, b) || holds(b, a)
-}
-
-func holds(outer, inner string) bool {
-	relative, err := filepath.Rel(outer, inner)
-	return err == nil && filepath.IsLocal(relative)
-}
-
-func realPath(dir string) string {
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		return resolved
-	}
-	return dir
 }

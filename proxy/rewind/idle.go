@@ -2,6 +2,8 @@ package rewind
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"time"
 
 	"dsh-rollback/proxy/dsh"
@@ -26,24 +28,39 @@ func (m *move) checkIdle() error {
 	return nil
 }
 
-// checkWorkspaceIdle refuses while any agent runs where the source does. DSH
-// reads every session to list them, so it is called only if files are at stake.
+// checkWorkspaceIdle refuses while any agent runs where the source does.
 func (s *Service) checkWorkspaceIdle(ctx context.Context, source dsh.Session) error {
-	sessions, err := s.Reader.Sessions(ctx)
-	for check := 0; err == nil; check++ {
-		if now, _ := timeline.Find(sessions, source.ID); !now.Running {
-			break
-		}
+	running, err := s.Host.Running(ctx)
+	for check := 0; err == nil && slices.Contains(running, source.ID); check++ {
 		if check == windDownChecks {
 			return errAgentRunning
 		}
 		time.Sleep(windDownPause)
-		sessions, err = s.Reader.Sessions(ctx)
+		running, err = s.Host.Running(ctx)
 	}
-	for _, session := range sessions {
-		if session.Running && overlap(session.Dir, source.Dir) {
+	for _, id := range running {
+		session, err := s.Reader.Session(ctx, id)
+		if err != nil && !errors.Is(err, dsh.ErrSessionNotFound) {
+			return err
+		}
+		if err == nil && overlap(session.Dir, source.Dir) {
 			return Refuse(WorkspaceBusy, "another agent is running in this workspace")
 		}
 	}
 	return err
+}
+
+// blocked says why a session cannot be rewound now, if it cannot.
+func (s *Service) blocked(ctx context.Context, session dsh.Session, current timeline.Timeline) (Code, error) {
+	if session.Subagent {
+		return SubagentSession, nil
+	}
+	if !current.Open() {
+		return "", nil
+	}
+	running, err := s.Host.Running(ctx)
+	if slices.Contains(running, session.ID) {
+		return AgentRunning, nil
+	}
+	return TurnOpen, err
 }

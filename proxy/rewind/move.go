@@ -42,30 +42,6 @@ func (m *move) dropped() []timeline.Turn {
 	return m.current.Turns[m.current.Shared(m.target):]
 }
 
-// subject returns the session that a request acts on.
-func (s *Service) subject(ctx context.Context, request Request) (dsh.Session, error) {
-	sessionID := request.SessionID
-	if request.Kind == Undo {
-		operations, err := s.Journal.read()
-		if err != nil {
-			return dsh.Session{}, err
-		}
-		op, found := operations.find(request.UndoID)
-		switch {
-		case !found:
-			return dsh.Session{}, Refuse(UndoNotFound, "no operation has the id %q", request.UndoID)
-		case operations.undone(op):
-			return dsh.Session{}, Refuse(AlreadyUndone, "that %s is already undone", op.Kind)
-		}
-		sessionID = op.To
-	}
-	sessionID, err := s.Successor(ctx, sessionID)
-	if err != nil {
-		return dsh.Session{}, err
-	}
-	return s.Reader.Session(ctx, sessionID)
-}
-
 // locate works out where a request leads, or refuses it.
 func (s *Service) locate(ctx context.Context, request Request) (*move, error) {
 	source, err := s.subject(ctx, request)

@@ -36,11 +36,7 @@ type TurnOverview struct {
 
 // Overview describes a session, or its successor.
 func (s *Service) Overview(ctx context.Context, sessionID string) (Overview, error) {
-	session, err := s.subject(ctx, Request{SessionID: sessionID})
-	if err != nil {
-		return Overview{}, err
-	}
-	current, err := s.Reader.Timeline(ctx, session.ID)
+	session, current, err := s.conversation(ctx, sessionID)
 	if err != nil {
 		return Overview{}, err
 	}
@@ -60,7 +56,7 @@ func (s *Service) Overview(ctx context.Context, sessionID string) (Overview, err
 	}
 
 	// The outline and conversation-only rewinds work without checkpoints.
-	spans, fault := s.settledSpans(ctx, session, current.Last())
+	_, spans, fault := s.settledSpans(ctx, session, current.Last())
 	if overview.Fault = fault; fault == nil {
 		overview.Fault = s.Recorder.Fault(ctx, session.ID)
 	}
@@ -73,24 +69,21 @@ func (s *Service) Overview(ctx context.Context, sessionID string) (Overview, err
 	return overview, nil
 }
 
-func (s *Service) blocked(ctx context.Context, session dsh.Session, current timeline.Timeline) (Code, error) {
-	if session.Subagent {
-		return SubagentSession, nil
+// conversation returns the session that an id stands for, and its turns.
+func (s *Service) conversation(ctx context.Context, sessionID string) (dsh.Session, timeline.Timeline, error) {
+	session, err := s.sessionFor(ctx, sessionID)
+	if err != nil {
+		return session, timeline.Timeline{}, err
 	}
-	if !current.Open() {
-		return "", nil
-	}
-	sessions, err := s.Reader.Sessions(ctx)
-	if session, _ := timeline.Find(sessions, session.ID); session.Running {
-		return AgentRunning, nil
-	}
-	return TurnOpen, err
+	current, err := s.Reader.Timeline(ctx, session.ID)
+	return session, current, err
 }
 
-func (s *Service) settledSpans(ctx context.Context, session dsh.Session, last timeline.Turn) (map[string]checkpoint.Span, error) {
+// settledSpans returns the session's workspace and its spans by key, after a short wait for that of last.
+func (s *Service) settledSpans(ctx context.Context, session dsh.Session, last timeline.Turn) (*checkpoint.Workspace, map[string]checkpoint.Span, error) {
 	workspace, err := s.Store.Workspace(session.Dir)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if span, _, _ := workspace.Span(last.Key); last.Ended() && s.Recorder.Quality(session.ID, last, span) == recorder.Pending {
 		ctx, cancel := context.WithTimeout(ctx, settleWait)
@@ -98,47 +91,5 @@ func (s *Service) settledSpans(ctx context.Context, session dsh.Session, last ti
 		_ = s.Recorder.Settle(ctx, session.ID) // if not, the turn is shown as pending
 	}
 	spans, err := workspace.Spans()
-	return recorder.ByKey(spans), err
-}
-
-// Folder returns the working folder of a session.
-func (s *Service) Folder(ctx context.Context, sessionID string) (string, error) {
-	session, err := s.Reader.Session(ctx, sessionID)
-	if err == nil && session.Dir == "" {
-		err = Refuse(InvalidArgs, "the session has no working folder")
-	}
-	return session.Dir, err
-}
-
-// Changes returns what a turn did to its workspace.
-func (s *Service) Changes(ctx context.Context, sessionID string, number int) (*checkpoint.Workspace, []checkpoint.Change, error) {
-	session, err := s.subject(ctx, Request{SessionID: sessionID})
-	if err != nil {
-		return nil, nil, err
-	}
-	current, err := s.Reader.Timeline(ctx, session.ID)
-	if err != nil {
-		return nil, nil, err
-	}
-	i := current.Index(number)
-	switch {
-	case i < 0:
-		return nil, nil, Refuse(TurnNotFound, "the session has no turn %d", number)
-	case !current.Turns[i].Ended():
-		return nil, nil, Refuse(TurnNotCompleted, "turn %d has not ended", number)
-	}
-	spans, err := s.settledSpans(ctx, session, current.Turns[i])
-	if err != nil {
-		return nil, nil, err
-	}
-	span := spans[current.Turns[i].Key]
-	if span.After == "" {
-		return nil, nil, Refuse(NoCheckpoint, "turn %d has no checkpoint", number)
-	}
-	workspace, err := s.Store.Workspace(session.Dir)
-	if err != nil {
-		return nil, nil, err
-	}
-	changes, err := workspace.Changes(ctx, span.Before, span.After)
-	return workspace, changes, err
+	return workspace, recorder.ByKey(spans), err
 }

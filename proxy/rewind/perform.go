@@ -33,19 +33,13 @@ func (s *Service) perform(ctx context.Context, m *move, plan *Plan) (Result, Ope
 		span := checkpoint.Span{Key: op.ID, Session: op.From, Turn: m.Turn, Label: string(op.Kind)}
 		_, err = plan.Workspace.Restore(ctx, plan.Files, paths, span)
 	}
-	if err == nil && op.Child != nil {
-		err = s.succeed(ctx, m, &op)
-	}
-	if err == nil && m.revisit && m.Scope.Conversation {
-		m.setup.Title = "" // the user may tell the two apart by it
-		err = s.Host.Apply(ctx, m.origin, m.setup)
-	}
-	if err == nil && m.Kind == Edit {
-		prompt.Text = m.Text
-		err = s.send(ctx, op, prompt)
+	if err == nil && m.Scope.Conversation {
+		err = s.moveConversation(ctx, m, &op, prompt)
 	}
 	if err == nil {
-		op.State = committed
+		if op.State = committed; !op.replacesSource() {
+			op.State = finished
+		}
 		if err = s.Journal.write(op); err != nil && m.Kind == Edit {
 			return Result{}, op, err // the agent has the prompt, so recovery completes the edit
 		}
@@ -60,6 +54,19 @@ func (s *Service) perform(ctx context.Context, m *move, plan *Plan) (Result, Ope
 		result.Draft = prompt
 	}
 	return result, op, nil
+}
+
+// moveConversation readies the session where the conversation continues.
+func (s *Service) moveConversation(ctx context.Context, m *move, op *Operation, prompt dsh.Prompt) error {
+	if m.revisit {
+		m.setup.Title = "" // the user may tell the two apart by it
+		return s.Host.Apply(ctx, m.origin, m.setup)
+	}
+	if err := s.succeed(ctx, m, op); err != nil || m.Kind != Edit {
+		return err
+	}
+	prompt.Text = m.Text
+	return s.send(ctx, *op, prompt)
 }
 
 // selection returns the paths to restore.

@@ -119,7 +119,7 @@ func (s *Service) Run(ctx context.Context, request Request) (Result, error) {
 	defer unlock()
 	s.settleUnfinished(ctx)
 
-	move, err := s.locate(ctx, request)
+	move, err := s.locate(ctx, request) // afresh, as settling may have replaced the session
 	if err != nil {
 		return Result{}, err
 	}

@@ -15,6 +15,7 @@ const cachedTimelines = 32
 // source is the part of dsh.Host that a Reader needs.
 type source interface {
 	Sessions(ctx context.Context) ([]dsh.Session, error)
+	Running(ctx context.Context) ([]string, error)
 	History(ctx context.Context, sessionID string, after int64) (dsh.History, error)
 }
 
@@ -71,8 +72,7 @@ func (r *Reader) refresh(ctx context.Context, entry *cached) error {
 
 // endIfStopped ends a turn that is between steps, if its agent has gone idle there.
 func (r *Reader) endIfStopped(ctx context.Context, entry *cached) error {
-	sessions, err := r.Sessions(ctx)
-	if session, _ := Find(sessions, entry.sessionID); err != nil || session.Running {
+	if running, err := r.host.Running(ctx); err != nil || slices.Contains(running, entry.sessionID) {
 		return err
 	}
 	seen := entry.timeline.Last()

@@ -19,6 +19,8 @@ type log struct {
 
 func (l *log) Sessions(context.Context) ([]dsh.Session, error) { return []dsh.Session{{ID: "s"}}, nil }
 
+func (l *log) Running(context.Context) ([]string, error) { return nil, nil }
+
 func (l *log) History(_ context.Context, _ string, after int64) (dsh.History, error) {
 	l.reads = append(l.reads, after)
 	return dsh.History{Events: l.events[min(int(after+1), len(l.events)):], LastSeq: int64(len(l.events) - 1)}, nil
