@@ -26,8 +26,10 @@ type Host interface {
 
 	// Sessions lists every session, archived ones and subagents included.
 	Sessions(ctx context.Context) ([]Session, error)
+	// Session returns one row of Sessions, as of now. While Watch is connected it may cost far less.
+	Session(ctx context.Context, sessionID string) (Session, error)
 	// Running returns the ids of the sessions whose agent is at work now, subagents
-	// included. While Watch is connected it may cost far less than Sessions.
+	// included. While Watch is connected it too may cost far less than Sessions.
 	Running(ctx context.Context) ([]string, error)
 	// Sidebar returns the workspaces and what is archived.
 	Sidebar(ctx context.Context) (Sidebar, error)
@@ -44,7 +46,7 @@ type Host interface {
 	Fork(ctx context.Context, sessionID string, endSeq int64) (string, error)
 	// Create makes an empty session. The id that it returns may differ from the one asked for.
 	Create(ctx context.Context, session NewSession) (string, error)
-	// ClearQueue removes every message that waits for the session's next turn or step.
+	// ClearQueue removes every message that waits for the next turn or step of a session whose agent is awake, as a new fork's is.
 	ClearQueue(ctx context.Context, sessionID string) error
 	// Apply gives the session a Setup, and leaves the user's defaults as they
 	// were. It fails unless the session then has that permission.
@@ -78,7 +80,7 @@ type Session struct {
 	ID       string
 	ParentID string // the session it was forked from or spawned by, where DSH says
 	Dir      string // the agent's working directory
-	Preset   string
+	Preset   string // may be the one it was created with until its agent wakes, as for Setup
 	Running  bool
 	Subagent bool
 }

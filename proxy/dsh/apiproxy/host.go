@@ -18,7 +18,7 @@ type Host struct {
 	*base.Host
 	client     *wire.Client
 	justForked atomic.Value           // the id of the latest fork, until its queue is cleared
-	agents     atomic.Pointer[agents] // set only while Watch is connected
+	roster     atomic.Pointer[roster] // nil unless one is kept
 }
 
 var _ dsh.Host = (*Host)(nil)
@@ -32,7 +32,7 @@ func New(client *wire.Client) *Host {
 
 // Admit implements dsh.Host. This protocol has no login, but DSH may have been replaced by one that has.
 func (h *Host) Admit(ctx context.Context) error {
-	if h.agents.Load() != nil {
+	if h.roster.Load() != nil {
 		return nil // An open socket shows that it has not been.
 	}
 	_, err := h.Call(ctx, "host.describe", wire.Object{})
@@ -86,16 +86,20 @@ func (h *Host) history(ctx context.Context, sessionID string, before int64, mess
 // State implements base.Dialect.
 func (h *Host) State(ctx context.Context, sessionID string) (base.State, error) {
 	var state base.State
+	var tail base.Page
 	var reads errgroup.Group
-	reads.Go(func() error {
+	reads.Go(func() error { // This wakes the agent.
 		models, err := h.Call(ctx, "session.models", wire.Object{"sessionId": sessionID})
 		state.Model = wire.ReadModel(models.Get("current"))
 		return err
 	})
 	reads.Go(func() (err error) {
-		state.Projections, state.Inbox, err = h.tail(ctx, sessionID)
+		tail, state.Projections, err = h.history(ctx, sessionID, base.End, 1)
 		return err
 	})
 	err := reads.Wait()
+	if err == nil && !showsEmptyInbox(tail) {
+		state.Inbox, err = h.inbox(ctx, sessionID)
+	}
 	return state, err
 }

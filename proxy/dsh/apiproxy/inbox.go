@@ -2,6 +2,7 @@ package apiproxy
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -26,55 +27,50 @@ func (h *Host) ClearQueue(ctx context.Context, sessionID string) error {
 	return h.Host.ClearQueue(ctx, sessionID)
 }
 
-// Inbox implements base.Dialect.
-func (h *Host) Inbox(ctx context.Context, sessionID string) ([]dsh.Message, error) {
-	_, inbox, err := h.tail(ctx, sessionID)
-	return inbox, err
-}
-
-// tail returns the projections and the inbox. No call returns the inbox, so it is
-// replayed from the log, starting at the last point where it must have been empty.
-func (h *Host) tail(ctx context.Context, sessionID string) (gjson.Result, []dsh.Message, error) {
-	page, projections, err := h.history(ctx, sessionID, base.End, 1)
-	if err != nil {
-		return gjson.Result{}, nil, err
-	}
-	var splices []gjson.Result
-	turnFollows, seedFollows := false, false
-	err = h.Backward(ctx, sessionID, page, -1, func(entry gjson.Result) bool {
+// showsEmptyInbox reports whether the end of a log proves that no prompt waits. It cannot prove
+// the opposite: a resume, which keeps the inbox, and a fork, which does not, leave the same mark.
+func showsEmptyInbox(tail base.Page) bool {
+	seedFollows := false
+	for _, entry := range slices.Backward(tail.Entries) {
 		switch entry.Get("type").Str {
-		case "session/end-seed": // It marks a resume, which keeps the inbox, or a fork, which does not.
+		case "session/end-seed":
 			seedFollows = true
-		case "turn/end": // After a completed turn, anything that waits starts the next at once.
-			seedFollows = false
-			return turnFollows || entry.Get("data.reason.kind").Str != "completed"
 		case "turn/start":
-			turnFollows = true
-		case "agent/inbox/spliced":
-			turnFollows = false
-			// A prompt after the last turn that started none is one that a fork cut off.
-			if !seedFollows || entry.Get("data.inserted.#").Int() == 0 {
-				splices = append(splices, entry.Get("data"))
+			return false
+		case "turn/end": // After a completed turn, anything that waits starts the next at once.
+			return entry.Get("data.reason.kind").Str == "completed"
+		case "agent/inbox/spliced": // A prompt that started no turn before a seed's end is one that a fork cut off.
+			if !seedFollows {
+				return false
 			}
 		}
-		return true
-	})
-	slices.Reverse(splices)
-	return projections, replay(splices), err
+	}
+	return !tail.HasMore
 }
 
-func replay(splices []gjson.Result) []dsh.Message {
-	queues := map[string][]dsh.Message{}
-	for _, splice := range splices {
-		var inserted []dsh.Message
-		for message := range splice.Get("inserted").Values() {
-			inserted = append(inserted, wire.ReadMessage(message))
-		}
-		target := splice.Get("target").Str
-		queue := queues[target]
-		start := min(int(splice.Get("start").Int()), len(queue))
-		end := min(start+int(splice.Get("removedCount").Int()), len(queue))
-		queues[target] = slices.Replace(queue, start, end, inserted...)
+// inbox returns what waits for an agent that is awake. No call does, but a new socket of events opens with every inbox.
+func (h *Host) inbox(ctx context.Context, sessionID string) (inbox []dsh.Message, err error) {
+	conn, err := h.client.Dial(ctx, "", sessionEvents)
+	if err != nil {
+		return nil, err
 	}
-	return append(queues["next-step"], queues["next-turn"]...)
+	defer conn.CloseNow()
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	opened := errors.New("the opening frames are read")
+	go func() {
+		if err := catchUp(ctx, conn); err != nil {
+			stop(wire.Dropped(ctx, err))
+		}
+		stop(opened)
+	}()
+	err = readFrames(ctx, conn, func(kind string, frame gjson.Result) {
+		if kind == "session/queue" && frame.Get("sessionId").Str == sessionID {
+			inbox = wire.ReadQueue(frame.Get("items"))
+		}
+	})
+	if errors.Is(err, opened) {
+		return inbox, nil
+	}
+	return nil, err
 }

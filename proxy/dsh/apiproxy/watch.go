@@ -2,10 +2,8 @@ package apiproxy
 
 import (
 	"context"
-	"fmt"
 	"sync"
 
-	"github.com/coder/websocket"
 	"github.com/tidwall/gjson"
 
 	"dsh-rollback/proxy/dsh"
@@ -14,18 +12,18 @@ import (
 
 // Watch implements dsh.Host. One socket carries the events of all sessions.
 func (h *Host) Watch(ctx context.Context, observer dsh.Observer) error {
-	conn, err := h.client.Dial(ctx, "", "/api/events.mux")
+	conn, err := h.client.Dial(ctx, "", sessionEvents)
 	if err != nil {
 		return err
 	}
 	defer conn.CloseNow()
 
-	// Running and Admit are only faster with the second socket, so its failure stops no checkpoint.
+	// The roster only saves time, so its failure stops no checkpoint.
 	var beside sync.WaitGroup
 	defer beside.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	beside.Go(func() { _ = h.watchAgents(ctx) })
+	beside.Go(func() { _ = h.KeepRoster(ctx) })
 
 	h.ForgetJobs()
 	observer.Connected()
@@ -39,20 +37,4 @@ func (h *Host) Watch(ctx context.Context, observer dsh.Observer) error {
 			h.NoteJobs(frame.Get("sessionId").Str, frame.Get("jobs"))
 		}
 	})
-}
-
-// readFrames hands on each frame of a socket until it ends, and returns why it did.
-func readFrames(ctx context.Context, conn *websocket.Conn, handle func(kind string, frame gjson.Result)) error {
-	for {
-		_, data, err := conn.Read(ctx)
-		if err != nil {
-			return wire.Dropped(ctx, err)
-		}
-		frame := gjson.GetBytes(data, "payload")
-		kind := frame.Get("type").Str
-		if kind == "stream/error" {
-			return fmt.Errorf("%w: %w", dsh.ErrUnreachable, wire.NewRefusal("events", frame.Get("error")))
-		}
-		handle(kind, frame)
-	}
 }

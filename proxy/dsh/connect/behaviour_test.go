@@ -28,6 +28,8 @@ var behaviours = map[string]func(*scene){
 	"an unknown session is not found": func(s *scene) {
 		_, err := s.host.History(s.ctx, "nobody", -1)
 		s.fails("History", err, dsh.ErrSessionNotFound)
+		_, err = s.host.Session(s.ctx, "nobody")
+		s.fails("Session", err, dsh.ErrSessionNotFound)
 		_, err = s.host.Setup(s.ctx, "nobody")
 		s.fails("Setup", err, dsh.ErrSessionNotFound)
 		_, err = s.host.Fork(s.ctx, "nobody", 1)
@@ -60,6 +62,20 @@ var behaviours = map[string]func(*scene){
 		s.equal("queued after the stop", must(s.host.Setup(s.ctx, s.session)).Queued, 2)
 		s.ok(s.host.ClearQueue(s.ctx, s.session))
 		s.equal("prompts", s.modelSees(s.session, dsh.Prompt{Text: "next"}).Prompts, []string{"one", "hold: " + s.session, "next"})
+	},
+	"what waited when a turn was stopped stays with the source, also over a restart": func(s *scene) {
+		defer s.startTool("run")()
+		s.ok(s.dsh.Send(s.session, "waits"))
+		must(s.dsh.Call("session.cancel", map[string]any{"sessionId": s.session}))
+		s.ok(s.dsh.WaitIdle(s.session))
+		child := s.forkFirstTurn()
+		s.equal("queued in the fork", must(s.host.Setup(s.ctx, child)).Queued, 0)
+		s.ok(s.host.Flush(s.ctx, child))
+		s.ok(s.host.Flush(s.ctx, s.session))
+		s.dsh.Kill()
+		s.ok(s.dsh.Restart())
+		s.equal("in the fork after a restart", must(s.host.Setup(s.ctx, child)).Queued, 0)
+		s.equal("in the source after a restart", must(s.host.Setup(s.ctx, s.session)).Queued, 1)
 	},
 	"a fork gets the source's setup, and the default model stays": func(s *scene) {
 		s.turns("one", "two")
@@ -117,7 +133,7 @@ var behaviours = map[string]func(*scene){
 		s.ok(s.host.Archive(s.ctx, s.session))
 		s.equal("order", workspace().SessionIDs, []string{top, created, s.session})
 		s.equal("archived", slices.Contains(must(s.host.Sidebar(s.ctx)).Archived, s.session), true)
-		s.equal("listed", slices.Contains(must(s.host.Sessions(s.ctx)), dsh.Session{ID: created, Dir: s.dir, Preset: "standard"}), true)
+		s.equal("listed", must(s.host.Session(s.ctx, created)), dsh.Session{ID: created, Dir: s.dir, Preset: "standard"})
 	},
 	"watch reports new turns of old, new and forked sessions, and only those": func(s *scene) {
 		s.turns("before", "and before")
@@ -168,7 +184,7 @@ var behaviours = map[string]func(*scene){
 			s.ok(s.dsh.Send(other, "hold: "+gate))
 			s.equal("just prompted", isRunning(other), true)
 			s.dsh.Model.Release(gate)
-			s.ok(s.dsh.WaitIdle(other))
+			s.eventually("the list to say idle", func() bool { return !s.listed(other).Running })
 			s.equal("just done", isRunning(other), false)
 		}
 		s.equal("since before the watch", isRunning(s.session), true)
@@ -178,10 +194,9 @@ var behaviours = map[string]func(*scene){
 	},
 	"a running subagent is known": func(s *scene) {
 		s.watch()
-		s.ok(s.dsh.Send(s.session, "subagent: touch begun; until test -e stop; do sleep 0.05; done"))
-		s.eventually("the subagent", func() bool { return len(must(os.ReadDir(s.dir))) > 0 })
+		finish := s.startTool("subagent")
 		running, child := must(s.host.Running(s.ctx)), s.childOf(s.session)
-		s.ok(os.WriteFile(filepath.Join(s.dir, "stop"), nil, 0o600))
+		finish()
 		s.equal("running", slices.Contains(running, child.ID), true)
 		s.eventually("its end", func() bool { return !slices.Contains(must(s.host.Running(s.ctx)), child.ID) })
 	},

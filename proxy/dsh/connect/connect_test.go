@@ -133,7 +133,7 @@ func TestFlushFailsWhenDSHCannotWriteTheSession(t *testing.T) {
 	}
 }
 
-func TestAWatchSparesDSHTheCallsForAdmitAndRunning(t *testing.T) {
+func TestAWatchKnowsTheSessionsWithoutCalls(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, dshtest.New(t, dshtest.Options{}))
 	var calls atomic.Int64
@@ -152,6 +152,18 @@ func TestAWatchSparesDSHTheCallsForAdmitAndRunning(t *testing.T) {
 		s.equal("running", must(s.host.Running(s.ctx)), []string{s.session})
 		return calls.Load() == before
 	})
+
+	s.session = must(s.dsh.NewSession(s.dir))
+	s.turns("subagent: true")
+	subagent, fork := s.childOf(s.session).ID, s.forkFirstTurn()
+	switched := must(s.dsh.NewSession(s.dir))
+	must(s.dsh.Call("agentPreset.select", map[string]any{"sessionId": switched, "agentPreset": "minimal"}))
+	s.equal("preset", must(s.host.Session(s.ctx, switched)).Preset, "minimal")
+	for _, id := range []string{s.session, subagent, fork, switched} {
+		want, before := s.listed(id), calls.Load()
+		s.equal("session", must(s.host.Session(s.ctx, id)), want)
+		s.equal("calls", calls.Load(), before)
+	}
 }
 
 func TestArchiveDoesNotStopASessionsWork(t *testing.T) {
@@ -163,13 +175,13 @@ func TestArchiveDoesNotStopASessionsWork(t *testing.T) {
 func TestASessionIsArchivedOnlyOnceItsBackgroundJobHasEnded(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, dshtest.New(t, dshtest.Options{}))
-	const job = "job: until test -e stop; do sleep 0.05; done"
-	s.turns(job)
+	finish := s.startTool("job")
+	s.ok(s.dsh.WaitIdle(s.session))
 	w := s.watch()
 	s.turns("two")
 	s.sees(w, s.session, "( two answer )")
 	s.fails("Archive", s.host.Archive(s.ctx, s.session), dsh.ErrSessionActive)
-	s.ok(os.WriteFile(filepath.Join(s.dir, "stop"), nil, 0o600))
+	finish()
 	s.sees(w, s.session, "( two answer ) ( answer )")
 	s.ok(s.host.Archive(s.ctx, s.session))
 }
@@ -200,6 +212,26 @@ func TestACustomPermissionIsNeverSwappedForAnother(t *testing.T) {
 	s.ok(s.host.Apply(s.ctx, narrow, setup))
 	if err := s.host.Apply(s.ctx, wide, setup); err == nil {
 		t.Error("a wider custom permission passed for the narrow one")
+	}
+}
+
+// DSH notes a switch of plan mode during a turn in the log, but keeps the wish itself in the source's agent.
+func TestAForkGetsAPlanModeThatWasPendingAtItsCut(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, dshtest.New(t, dshtest.Options{}))
+	s.ok(s.dsh.Send(s.session, "hold: one"))
+	s.ok(s.dsh.Model.WaitAsked("hold: one"))
+	s.ok(s.dsh.Slash(s.session, "/plan"))
+	s.dsh.Model.Release("one")
+	s.ok(s.dsh.WaitIdle(s.session))
+	s.turns("two")
+
+	child := s.forkFirstTurn()
+	s.ok(s.host.Apply(s.ctx, child, must(s.host.Setup(s.ctx, s.session))))
+	s.ok(s.dsh.Turn(child, "next"))
+	for _, session := range []string{s.session, child} {
+		log := must(s.dsh.Call("session.history", map[string]any{"sessionId": session}))
+		s.equal("plan mode in force", log.Get("projections.values.plan.active").Bool(), true)
 	}
 }
 

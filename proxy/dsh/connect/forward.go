@@ -16,6 +16,11 @@ func (h *Host) Sessions(ctx context.Context) ([]dsh.Session, error) {
 	return get(ctx, h, func(host dsh.Host) ([]dsh.Session, error) { return host.Sessions(ctx) })
 }
 
+// Session implements dsh.Host.
+func (h *Host) Session(ctx context.Context, sessionID string) (dsh.Session, error) {
+	return get(ctx, h, func(host dsh.Host) (dsh.Session, error) { return host.Session(ctx, sessionID) })
+}
+
 // Running implements dsh.Host.
 func (h *Host) Running(ctx context.Context) ([]string, error) {
 	return get(ctx, h, func(host dsh.Host) ([]string, error) { return host.Running(ctx) })

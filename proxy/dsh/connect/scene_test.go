@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -78,13 +79,29 @@ func (s *scene) turns(prompts ...string) {
 	}
 }
 
+// startTool has the model run a command by the given directive, which goes on until finish is called.
+func (s *scene) startTool(directive string) (finish func()) {
+	s.ok(s.dsh.Send(s.session, directive+": touch busy; while test -e busy; do sleep 0.05; done"))
+	s.eventually("the command", func() bool { return len(must(os.ReadDir(s.dir))) > 0 })
+	return func() { s.ok(os.Remove(filepath.Join(s.dir, "busy"))) }
+}
+
 func (s *scene) events(sessionID string) []dsh.Event {
 	return must(s.host.History(s.ctx, sessionID, -1)).Events
 }
 
-func (s *scene) childOf(parentID string) dsh.Session {
+// find returns the first row of DSH's own session list that matches.
+func (s *scene) find(matches func(dsh.Session) bool) dsh.Session {
 	sessions := must(s.host.Sessions(s.ctx))
-	return sessions[slices.IndexFunc(sessions, func(c dsh.Session) bool { return c.ParentID == parentID })]
+	return sessions[slices.IndexFunc(sessions, matches)]
+}
+
+func (s *scene) listed(sessionID string) dsh.Session {
+	return s.find(func(session dsh.Session) bool { return session.ID == sessionID })
+}
+
+func (s *scene) childOf(parentID string) dsh.Session {
+	return s.find(func(session dsh.Session) bool { return session.ParentID == parentID })
 }
 
 // forkFirstTurn forks the session at the end of its first turn, and clears what the child inherited in its queue.

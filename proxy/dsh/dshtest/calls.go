@@ -87,9 +87,8 @@ func (d *DSH) Slash(sessionID, line string) error {
 // WaitIdle waits until the session has run all that it has accepted.
 func (d *DSH) WaitIdle(sessionID string) error {
 	return poll("session "+sessionID+" to be idle", func() (bool, error) {
-		list, err := d.Call("session.list", wire.Object{})
-		running := slices.ContainsFunc(wire.Sessions(list), func(s dsh.Session) bool { return s.ID == sessionID && s.Running })
-		return !running, err
+		running, err := d.host.Running(context.Background())
+		return !slices.Contains(running, sessionID), err
 	})
 }
 
@@ -123,7 +122,7 @@ type Row struct {
 
 // Sessions lists all sessions, the one last prompted first.
 func (d *DSH) Sessions() ([]Row, error) {
-	sidebar, err := d.sidebar()
+	sidebar, err := d.host.Sidebar(context.Background())
 	if err != nil {
 		return nil, err
 	}
@@ -138,13 +137,4 @@ func (d *DSH) Sessions() ([]Row, error) {
 		})
 	}
 	return rows, err
-}
-
-func (d *DSH) sidebar() (dsh.Sidebar, error) {
-	if d.protocol == wire.Remote {
-		baseline, err := d.client.FirstItem(context.Background(), d.cookie, "workspace.follow", nil)
-		return wire.Sidebar(baseline.Get("value")), err
-	}
-	list, err := d.Call("workspace.list", wire.Object{})
-	return wire.Sidebar(list), err
 }

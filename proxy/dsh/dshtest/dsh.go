@@ -14,8 +14,11 @@ import (
 	"runtime"
 	"testing"
 
+	"dsh-rollback/proxy/dsh"
+	"dsh-rollback/proxy/dsh/apiproxy"
 	"dsh-rollback/proxy/dsh/internal/wire"
 	"dsh-rollback/proxy/dsh/launch"
+	"dsh-rollback/proxy/dsh/remote"
 )
 
 // The models that DSH offers. Both take images.
@@ -58,6 +61,7 @@ type DSH struct {
 	client   *wire.Client
 	protocol wire.Protocol
 	cookie   string
+	host     dsh.Host
 }
 
 // Start starts the dsh that DSH_BIN names, else the one pinned in testdata/dsh-host. The caller must Close it.
@@ -136,6 +140,12 @@ func (d *DSH) start(port string) error {
 		d.cookie, signInErr = d.client.SignIn(ctx, token)
 	}
 	d.protocol, err = d.client.Detect(ctx)
+	d.host = remote.New(d.client, d.URL.Query().Get("token"))
+	if d.protocol == wire.APIProxy {
+		host := apiproxy.New(d.client)
+		d.host = host
+		go func() { _ = host.KeepRoster(ctx) }() // It ends with DSH, and keeps WaitIdle fast among many sessions.
+	}
 	return errors.Join(signInErr, err)
 }
 

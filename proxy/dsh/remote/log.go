@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"regexp"
-	"slices"
 	"strconv"
 
 	"github.com/tidwall/gjson"
 
-	"dsh-rollback/proxy/dsh"
 	"dsh-rollback/proxy/dsh/internal/base"
 	"dsh-rollback/proxy/dsh/internal/wire"
 )
@@ -72,16 +70,12 @@ func (h *Host) locate(ctx context.Context, sessionID string) (int64, error) {
 	if !wire.Refused(err, "agent-busy") { // That is the refusal of a subagent under a plain address.
 		return last, err
 	}
-	sessions, err := h.Sessions(ctx)
+	session, err := h.Session(ctx, sessionID)
 	if err != nil {
 		return 0, err
 	}
-	i := slices.IndexFunc(sessions, func(session dsh.Session) bool { return session.ID == sessionID })
-	if i < 0 {
-		return 0, dsh.ErrSessionNotFound
-	}
 	for _, mode := range []string{"one-shot", "continuable"} {
-		at := address{Kind: "subagent", ParentID: sessions[i].ParentID, ChildID: sessionID, Mode: mode}
+		at := address{Kind: "subagent", ParentID: session.ParentID, ChildID: sessionID, Mode: mode}
 		if last, err = h.lastSeq(ctx, at); err == nil {
 			h.subagents.Store(sessionID, at)
 			break

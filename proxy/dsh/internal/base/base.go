@@ -3,6 +3,8 @@ package base
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/tidwall/gjson"
@@ -19,15 +21,14 @@ type Dialect interface {
 	Page(ctx context.Context, sessionID string, before int64, messages int) (Page, error)
 	// State reads the session as it is now. It may wake the agent.
 	State(ctx context.Context, sessionID string) (State, error)
-	// Inbox returns what waits for the session's next turn or step.
-	Inbox(ctx context.Context, sessionID string) ([]dsh.Message, error)
 }
 
 // State is what DSH derives from a session's log.
 type State struct {
 	Projections gjson.Result
 	Model       dsh.Model
-	Inbox       []dsh.Message
+	Inbox       []dsh.Message // what waits for the next turn or step
+	InboxHidden bool          // this DSH has no way to show it
 }
 
 // Host is embedded by each protocol's host.
@@ -45,6 +46,19 @@ func New(dialect Dialect) *Host { return &Host{dialect: dialect} }
 func (h *Host) Sessions(ctx context.Context) ([]dsh.Session, error) {
 	list, err := h.dialect.Call(ctx, "session.list", wire.Object{})
 	return wire.Sessions(list), err
+}
+
+// Session implements dsh.Host.
+func (h *Host) Session(ctx context.Context, sessionID string) (dsh.Session, error) {
+	sessions, err := h.Sessions(ctx)
+	if err != nil {
+		return dsh.Session{}, err
+	}
+	i := slices.IndexFunc(sessions, func(session dsh.Session) bool { return session.ID == sessionID })
+	if i < 0 {
+		return dsh.Session{}, fmt.Errorf("%w: %q", dsh.ErrSessionNotFound, sessionID)
+	}
+	return sessions[i], nil
 }
 
 // Running implements dsh.Host.
@@ -70,11 +84,14 @@ func (h *Host) Create(ctx context.Context, session dsh.NewSession) (string, erro
 
 // ClearQueue implements dsh.Host.
 func (h *Host) ClearQueue(ctx context.Context, sessionID string) error {
-	inbox, err := h.dialect.Inbox(ctx, sessionID)
+	state, err := h.dialect.State(ctx, sessionID)
 	if err != nil {
 		return err
 	}
-	for _, message := range inbox {
+	if state.InboxHidden {
+		return fmt.Errorf("read a session's queue: %w", dsh.ErrUnsupported)
+	}
+	for _, message := range state.Inbox {
 		request := wire.Object{"sessionId": sessionID, "itemId": message.ID, "action": wire.Object{"kind": "remove"}}
 		if _, err := h.dialect.Call(ctx, "session.updateQueue", request); err != nil {
 			return err

@@ -23,7 +23,11 @@ func (h *Host) Setup(ctx context.Context, sessionID string) (dsh.Setup, error) {
 	if err != nil {
 		return dsh.Setup{}, err
 	}
-	setup := wire.ReadSetup(state.Projections)
+	return h.setupIn(ctx, sessionID, state)
+}
+
+func (h *Host) setupIn(ctx context.Context, sessionID string, state State) (setup dsh.Setup, err error) {
+	setup = wire.ReadSetup(state.Projections)
 	setup.Model = state.Model
 	for _, message := range state.Inbox {
 		if message.Human {
@@ -53,9 +57,17 @@ func (h *Host) spellOutPermission(ctx context.Context, sessionID string) (string
 
 // Apply implements dsh.Host. It changes only what differs, because each command leaves a row in the chat.
 func (h *Host) Apply(ctx context.Context, sessionID string, want dsh.Setup) error {
-	have, err := h.Setup(ctx, sessionID)
+	state, err := h.dialect.State(ctx, sessionID)
 	if err != nil {
 		return err
+	}
+	have, err := h.setupIn(ctx, sessionID, state)
+	if err != nil {
+		return err
+	}
+	// A fork shows a switch that was pending at its cut, but never makes it. So the mode is always asked for.
+	if state.Projections.Get("plan.pending").Bool() {
+		have.PlanMode = !want.PlanMode
 	}
 	var changes errgroup.Group
 	if want.Title != "" && want.Title != have.Title {

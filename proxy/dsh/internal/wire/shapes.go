@@ -13,31 +13,36 @@ import (
 func Sessions(list gjson.Result) []dsh.Session {
 	var sessions []dsh.Session
 	for item := range list.Get("items").Values() {
-		var session dsh.Session
-		var chosenPreset string
-		// One pass: most of a row is projections, which each Get of an absent field would scan again.
-		for key, value := range item.All() {
-			switch key.Str {
-			case "sessionId":
-				session.ID = strings.Clone(value.Str)
-			case "parentSessionId":
-				session.ParentID = strings.Clone(value.Str)
-			case "cwd":
-				session.Dir = strings.Clone(value.Str)
-			case "agentPreset":
-				session.Preset = strings.Clone(value.Str)
-			case "running":
-				session.Running = value.Bool()
-			case "origin":
-				session.Subagent = value.Str == "subagent"
-			case "projections":
-				chosenPreset = Text(value, "values.agentPreset")
-			}
-		}
-		session.Preset = cmp.Or(chosenPreset, session.Preset)
-		sessions = append(sessions, session)
+		sessions = append(sessions, ReadSession(item))
 	}
 	return sessions
+}
+
+// ReadSession reads a row of the session list.
+func ReadSession(item gjson.Result) dsh.Session {
+	var session dsh.Session
+	var chosenPreset string
+	// One pass: most of a row is projections, which each Get of an absent field would scan again.
+	for key, value := range item.All() {
+		switch key.Str {
+		case "sessionId":
+			session.ID = strings.Clone(value.Str)
+		case "parentSessionId":
+			session.ParentID = strings.Clone(value.Str)
+		case "cwd":
+			session.Dir = strings.Clone(value.Str)
+		case "agentPreset":
+			session.Preset = strings.Clone(value.Str)
+		case "running":
+			session.Running = value.Bool()
+		case "origin":
+			session.Subagent = value.Str == "subagent"
+		case "projections":
+			chosenPreset = Text(value, "values.agentPreset")
+		}
+	}
+	session.Preset = cmp.Or(chosenPreset, session.Preset)
+	return session
 }
 
 // Sidebar reads the workspace list.
@@ -68,6 +73,15 @@ func ReadSetup(projections gjson.Result) dsh.Setup {
 		// Pending means that the user has asked for the opposite, from the next step on.
 		PlanMode: projections.Get("plan.active").Bool() != projections.Get("plan.pending").Bool(),
 	}
+}
+
+// ReadQueue reads the items of a queue, as DSH's page gets them.
+func ReadQueue(items gjson.Result) []dsh.Message {
+	var messages []dsh.Message
+	for _, item := range items.Array() {
+		messages = append(messages, dsh.Message{ID: Text(item, "id"), Human: item.Get("placement").Str != "context"})
+	}
+	return messages
 }
 
 // ReadModel reads a model selection.
