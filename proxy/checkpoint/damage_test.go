@@ -78,17 +78,22 @@ func TestUnknownSnapshotsAreMissingNotEmpty(t *testing.T) {
 }
 
 func TestTheRescueCopyDoesNotRestOnDamagedContent(t *testing.T) {
-	precious := noise(1, 500)
-	f := newFixture(t, nil)
-	turn := f.turn(files{"a": precious})
-	settle()
-	f.capture()
-	f.flip(f.onlyPack(), precious)
-	restore := f.rewind(turn)
-	f.holds(files{})
-	f.reopen()
-	f.rewind(restore)
-	f.holds(files{"a": precious})
+	for _, atOnce := range []bool{false, true} {
+		precious := noise(1, 500)
+		f := newFixture(t, nil)
+		turn := f.turn(files{"a": precious})
+		settle()
+		f.capture()
+		f.flip(f.onlyPack(), precious)
+		plan := f.plan(turn)
+		plan.AtOnce = atOnce
+		restore, err := f.restore(plan, allPaths(plan))
+		f.ok(err)
+		f.holds(files{})
+		f.reopen()
+		f.rewind(restore)
+		f.holds(files{"a": precious})
+	}
 }
 
 func TestVerifyFindsDamageAndTheNextCaptureMendsIt(t *testing.T) {

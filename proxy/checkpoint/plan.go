@@ -57,6 +57,9 @@ type Plan struct {
 	// Skipped starts with the paths that the undone intervals touched, and ends
 	// with those that are merely ignored.
 	Skipped []Skipped
+	// AtOnce is set by a caller that restores with no pause. Current then serves
+	// as the rescue copy, which saves a second walk of the workspace.
+	AtOnce bool
 
 	workspace *Workspace
 	include   []string

@@ -10,8 +10,6 @@ import (
 	"time"
 
 	"dsh-rollback/proxy/checkpoint/apply"
-	"dsh-rollback/proxy/checkpoint/disk"
-	"dsh-rollback/proxy/checkpoint/scan"
 	"dsh-rollback/proxy/checkpoint/tree"
 )
 
@@ -102,97 +100,4 @@ func countAdded(changes []tree.Change) (files int) {
 		}
 	}
 	return files
-}
-
-// takeRescue captures the present, and makes sure that what is about to be
-// replaced can be read back: it may have been stored long ago.
-func (w *Workspace) takeRescue(ctx context.Context, plan *Plan, selected []Change) (rescue Snapshot, err error) {
-	// Damaged objects are forgotten as they are found, so a second capture mends them.
-	for range 2 {
-		if rescue, _, err = w.capture(ctx, scan.Request{Include: plan.include}); err != nil {
-			return rescue, err
-		}
-		err = w.read(ctx, func(trees *tree.Reader) error { return checkRescue(ctx, trees, rescue, selected) })
-		if !errors.Is(err, ErrMissing) {
-			break
-		}
-	}
-	return rescue, err
-}
-
-func checkRescue(ctx context.Context, trees *tree.Reader, rescue Snapshot, selected []Change) error {
-	for _, change := range selected {
-		present, err := trees.Find(rescue.tree, change.RawPath)
-		if err != nil {
-			return err
-		}
-		// A folder that is to become a file must not have gained anything either.
-		if !present.Same(change.Old) || change.New.HasContent() && present != change.Old {
-			return fmt.Errorf("%w: %s", ErrStale, change.Path)
-		}
-	}
-	failures := make([]error, len(selected))
-	err := disk.Each(ctx, len(selected), func() (func(int) error, func()) {
-		return func(i int) error {
-			if selected[i].Old.HasContent() {
-				failures[i] = tree.CheckContent(trees.Objects, selected[i].Old)
-			}
-			return nil
-		}, func() {}
-	})
-	if i := slices.IndexFunc(failures, func(err error) bool { return err != nil }); i >= 0 {
-		return failures[i]
-	}
-	return err
-}
-
-// storeResult stores the snapshot that the restore will lead to.
-func (w *Workspace) storeResult(ctx context.Context, rescue Snapshot, plan *Plan, selected []Change) (Snapshot, error) {
-	objects, err := w.objects.Writer()
-	if err != nil {
-		return Snapshot{}, err
-	}
-	defer objects.Close()
-	trees := tree.NewReader(ctx, objects.Reader)
-	edits, err := plan.edits(trees, rescue, selected)
-	if err != nil {
-		return Snapshot{}, err
-	}
-	result := rescue
-	result.ID = newID()
-	if result.tree, err = trees.Edit(objects.Put, rescue.tree, edits); err != nil {
-		return Snapshot{}, err
-	}
-	return result, objects.Commit()
-}
-
-// edits adds to the selected paths the folders that come or go with them.
-func (p *Plan) edits(trees *tree.Reader, rescue Snapshot, selected []Change) (tree.Edits, error) {
-	const defaultFolderMode = 0o755
-	edits := tree.Edits{}
-	needed := map[string]bool{} // for each folder above a path, whether something is put in it
-	for _, change := range selected {
-		edits[change.RawPath] = change.New
-		for folder := range tree.Ancestors(change.RawPath) {
-			needed[folder] = needed[folder] || change.New.Kind != tree.Absent
-		}
-	}
-	for folder, isNeeded := range needed {
-		present, err := trees.Find(rescue.tree, folder)
-		if err != nil {
-			return nil, err
-		}
-		edit, isSelected := edits[folder]
-		target, follows := p.folders[folder]
-		switch {
-		case present.Kind == tree.Folder && !isSelected && follows && target.Kind == tree.Absent:
-			edits[folder] = target
-		case isNeeded && present.Kind != tree.Folder && edit.Kind == tree.Absent && (isSelected || present.Kind == tree.Absent):
-			if target.Kind != tree.Folder {
-				target = Entry{Kind: tree.Folder, Mode: defaultFolderMode}
-			}
-			edits[folder] = target
-		}
-	}
-	return edits, nil
 }

@@ -86,17 +86,22 @@ func TestOnlyWhatDiffersIsWritten(t *testing.T) {
 }
 
 func TestAStalePlanIsRefused(t *testing.T) {
-	f := newFixture(t, files{"a": "0", "b": "0", "deleted": "0"})
-	plan := f.plan(f.turn(files{"a": "1", "b": "1", "deleted": gone}))
-	f.write(files{"b": "2", "deleted": "mine"})
-	for _, paths := range [][]string{{"a", "b"}, {"deleted"}} {
-		_, err := f.restore(plan, paths)
-		f.fails(err, ErrStale)
+	for _, atOnce := range []bool{false, true} {
+		f := newFixture(t, files{"a": "0", "b": "0", "deleted": "0"})
+		plan := f.plan(f.turn(files{"a": "1", "b": "1", "deleted": gone}))
+		plan.AtOnce = atOnce
+		f.write(files{"b": "2", "deleted": "mine"})
+		for _, paths := range [][]string{{"a", "b"}, {"deleted"}} {
+			_, err := f.restore(plan, paths)
+			f.fails(err, ErrStale)
+		}
+		f.holds(files{"a": "1", "b": "2", "deleted": "mine"})
+		restore, err := f.restore(plan, []string{"a", "a"})
+		f.ok(err)
+		f.holds(files{"a": "0", "b": "2", "deleted": "mine"})
+		f.rewind(restore)
+		f.holds(files{"a": "1", "b": "2", "deleted": "mine"})
 	}
-	f.holds(files{"a": "1", "b": "2", "deleted": "mine"})
-	_, err := f.restore(plan, []string{"a", "a"})
-	f.ok(err)
-	f.holds(files{"a": "0", "b": "2", "deleted": "mine"})
 }
 
 func TestAnEditDuringTheRestoreIsKept(t *testing.T) {

@@ -90,10 +90,14 @@ func (s *Service) Plan(id string) (*Plan, error) {
 func (s *Service) confirmedPlan(ctx context.Context, m *move) (*Plan, error) {
 	if m.PlanID == "" {
 		plan, err := s.plan(ctx, m)
-		if err == nil && plan.Doubt() != "" {
-			err = Refuse(NeedsConfirmation, "%s; preview it, and send the planId", plan.Doubt())
+		if err != nil {
+			return nil, err
 		}
-		return plan, err
+		if doubt := plan.Doubt(); doubt != "" {
+			return nil, Refuse(NeedsConfirmation, "%s; preview it, and send the planId", doubt)
+		}
+		plan.Files.AtOnce = true
+		return plan, nil
 	}
 	plan, err := s.Plan(m.PlanID)
 	if err != nil {
