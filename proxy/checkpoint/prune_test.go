@@ -94,6 +94,9 @@ func TestPruningEverythingLeavesOtherStateAlone(t *testing.T) {
 	abandoned, err := f.w.TempDir()
 	f.ok(err)
 	f.ok(os.Chtimes(abandoned, time.Unix(1, 0), time.Unix(1, 0)))
+	users := filepath.Join(f.state, "tmp", "2020")
+	f.ok(os.Mkdir(users, 0o700))
+	f.ok(os.Chtimes(users, time.Unix(1, 0), time.Unix(1, 0)))
 	inUse, err := f.w.TempDir()
 	f.ok(err)
 	for _, listed := range []int{1, 0} {
@@ -102,7 +105,7 @@ func TestPruningEverythingLeavesOtherStateAlone(t *testing.T) {
 			t.Fatalf("%+v, and %d workspaces", report, len(all))
 		}
 	}
-	for path, want := range map[string]bool{foreign: true, inUse: true, abandoned: false} {
+	for path, want := range map[string]bool{foreign: true, users: true, inUse: true, abandoned: false} {
 		if _, err := os.Stat(path); (err == nil) != want {
 			t.Fatalf("%s: %v", path, err)
 		}

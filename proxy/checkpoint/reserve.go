@@ -19,7 +19,7 @@ func (s *Store) KeepReserve() {
 	var logs int64
 	workspaces, _ := s.Workspaces()
 	for _, w := range workspaces {
-		logs = max(logs, fileSize(w.ledger.log.Path)+fileSize(filepath.Join(w.home, "index")))
+		logs = max(logs, fileSize(filepath.Join(w.home, "ledger"))+fileSize(filepath.Join(w.home, "index")))
 	}
 	file, err := os.OpenFile(s.reservePath(), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
@@ -58,12 +58,4 @@ func cachePaths(workspaces []*Workspace) (paths []string) {
 		paths = append(paths, filepath.Join(w.home, "cache"))
 	}
 	return paths
-}
-
-// fileSize takes a file that is gone for an empty one.
-func fileSize(path string) int64 {
-	if info, err := os.Lstat(path); err == nil && !info.IsDir() {
-		return info.Size()
-	}
-	return 0
 }

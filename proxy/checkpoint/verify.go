@@ -3,42 +3,10 @@ package checkpoint
 import (
 	"context"
 	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
 
 	"dsh-rollback/proxy/checkpoint/pack"
 	"dsh-rollback/proxy/checkpoint/tree"
 )
-
-// Usage is what is stored for a workspace.
-type Usage struct {
-	Bytes     int64 `json:"bytes"`
-	Spans     int   `json:"spans"`
-	Snapshots int   `json:"snapshots"`
-}
-
-// Usage measures what is stored for the workspace.
-func (w *Workspace) Usage() (Usage, error) {
-	defer w.use()()
-	usage := Usage{Bytes: totalSize([]*Workspace{w})}
-	err := w.ledger.view(func() error {
-		usage.Spans, usage.Snapshots = len(w.ledger.spans), len(w.ledger.snapshots)
-		return nil
-	})
-	return usage, err
-}
-
-// totalSize passes over files that another process removes meanwhile.
-func totalSize(workspaces []*Workspace) (bytes int64) {
-	for _, w := range workspaces {
-		_ = filepath.WalkDir(w.home, func(path string, _ fs.DirEntry, _ error) error {
-			bytes += fileSize(path)
-			return nil
-		})
-	}
-	return bytes
-}
 
 // VerifyReport is the health of a workspace's checkpoints.
 type VerifyReport struct {
@@ -127,26 +95,4 @@ func checkWhole(trees *tree.Reader, entry Entry, checked map[pack.Hash]error) er
 	}
 	checked[entry.Hash] = err
 	return err
-}
-
-// Remove deletes all that is stored for the workspace. Its files are untouched.
-func (w *Workspace) Remove(ctx context.Context) error {
-	return w.write(ctx, func() error { return w.removeIf(func() bool { return true }) })
-}
-
-// removeIf asks with the ledger locked. The caller holds the workspace's lock.
-func (w *Workspace) removeIf(agreed func() bool) error {
-	return w.ledger.update(func() error {
-		if !agreed() {
-			return nil
-		}
-		w.scanner.Release()
-		// In this order, a crash leaves only garbage that Prune can still find.
-		for _, name := range []string{"ledger", "index", "packs", "cache", ""} {
-			if err := os.RemoveAll(filepath.Join(w.home, name)); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
 }
