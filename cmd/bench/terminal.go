@@ -8,8 +8,11 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"dsh-rollback/proxy/checkpoint"
 	"dsh-rollback/proxy/checkpoint/gitrefs"
+	"dsh-rollback/proxy/dsh/dshtest"
 )
 
 func init() {
@@ -20,6 +23,7 @@ func init() {
 type terminalBench struct {
 	treeBench
 	binary string
+	dsh    *dshtest.DSH    // for doctor
 	turn   checkpoint.Span // the latest
 }
 
@@ -28,24 +32,53 @@ func benchTerminal(ctx context.Context, b *bench) error {
 	if err != nil {
 		return err
 	}
+	host, err := dshtest.Start(dshtest.Options{})
+	if err != nil {
+		return err
+	}
+	defer host.Close()
 	for i, size := range []struct {
-		fill  func(context.Context, string) error
-		turns int
-	}{{fromGo("src/net"), 10}, {fromGo("src/net"), 1000}, {fromLinux(""), 100}} {
+		fill              func(context.Context, string) error
+		turns, workspaces int
+	}{
+		// Small, usual, and then ten times the usual turns and workspaces, and files.
+		{fromGo("src/net"), 10, 1}, {fromLinux("Documentation"), 100, 10}, {fromLinux("Documentation"), 1000, 100}, {fromLinux(""), 100, 10},
+	} {
 		dir := filepath.Join(b.dir, fmt.Sprint(i))
 		e := &engine{state: filepath.Join(dir, "state"), dir: filepath.Join(dir, "workspace")}
 		if err := errors.Join(os.MkdirAll(e.dir, 0o700), size.fill(ctx, e.dir), e.open()); err != nil {
 			return err
 		}
-		t := &terminalBench{treeBench: treeBench{ours: e}, binary: binary}
-		if err := errors.Join(t.run(ctx, size.turns), e.store.Close()); err != nil {
+		t := &terminalBench{treeBench: treeBench{ours: e}, binary: binary, dsh: host}
+		if err := t.addWorkspaces(ctx, size.workspaces-1); err != nil {
+			return err
+		}
+		if err := errors.Join(t.run(ctx, size.turns, size.workspaces), e.store.Close()); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (t *terminalBench) run(ctx context.Context, turns int) (err error) {
+// addWorkspaces gives the store other, empty workspaces.
+func (t *terminalBench) addWorkspaces(ctx context.Context, count int) error {
+	for i := range count {
+		dir := fmt.Sprint(t.ours.dir, i)
+		if err := os.Mkdir(dir, 0o700); err != nil {
+			return err
+		}
+		workspace, err := t.ours.store.Workspace(dir)
+		if err == nil {
+			_, err = workspace.Capture(ctx, nil)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *terminalBench) run(ctx context.Context, turns, workspaces int) (err error) {
 	if t.sources, err = sourceFiles(t.ours.dir); err != nil {
 		return err
 	}
@@ -55,7 +88,7 @@ func (t *terminalBench) run(ctx context.Context, turns int) (err error) {
 	if err := t.ours.capture(ctx); err != nil {
 		return err
 	}
-	fmt.Printf(" %d files, %d turns\n", t.ours.latest.Files, turns)
+	fmt.Printf(" %d files, %d turns, %d workspaces\n", t.ours.latest.Files, turns, workspaces)
 	publish := func() error { return gitrefs.Commit(ctx, t.ours.Workspace, t.turn, 1) }
 	oneFile := func() error { return t.record(ctx, 1) }
 	if err := compare("git commit of the first turn", 1, subject{"ours", oneFile, publish}); err != nil {
@@ -109,6 +142,13 @@ func (t *terminalBench) commands(ctx context.Context, first checkpoint.Span, man
 		return command(name, append([]string{"--state-dir", t.ours.state, "-C", t.ours.dir}, args...)...)
 	}
 	restore := func(id string) func() error { return inWorkspace("restore", "--force", id) }
+	var rescue string
+	restoreToUndo := func() error {
+		err := restore(after)()
+		output, failure := execute(ctx, nil, t.binary, "restore", "--state-dir", t.ours.state, "-C", t.ours.dir, "--force", "--json", before)
+		rescue = gjson.Get(output, "rescue").Str
+		return errors.Join(err, failure)
+	}
 	if err := t.ours.store.Close(); err != nil { // as the proxy does when it is idle
 		return err
 	}
@@ -118,15 +158,18 @@ func (t *terminalBench) commands(ctx context.Context, first checkpoint.Span, man
 	}{
 		{5, subject{"--version", nil, command("--version")}},
 		{5, subject{"list", nil, inWorkspace("list")}},
+		{5, subject{"list -n 10", nil, inWorkspace("list", "-n", "10")}},
 		{5, subject{"complete an id", nil, command("__complete", "diff", "--state-dir", t.ours.state, "-C", t.ours.dir, "")}},
 		{5, subject{"diff of a turn", nil, inWorkspace("diff", before, after)}},
 		{5, subject{"diff against now", nil, inWorkspace("diff", before)}},
 		{3, subject{fmt.Sprintf("diff of %d files", many), nil, inWorkspace("diff", oldest, after)}},
 		{5, subject{"restore --dry-run", nil, inWorkspace("restore", "--dry-run", before)}},
 		{5, subject{"restore of 1 file", restore(after), restore(before)}},
+		{3, subject{"restore --undo of 1 file", restoreToUndo, func() error { return inWorkspace("restore", "--force", "--undo", rescue)() }}},
 		{1, subject{fmt.Sprintf("restore of %d files", many), restore(after), restore(oldest)}},
-		{5, subject{"usage", nil, inWorkspace("usage")}},
-		{1, subject{"verify", nil, inWorkspace("verify")}},
+		{5, subject{"usage", nil, command("usage", "--state-dir", t.ours.state)}},
+		{3, subject{"doctor", nil, command("doctor", "--state-dir", t.ours.state, "--upstream", t.dsh.URL.String())}},
+		{1, subject{"verify", nil, command("verify", "--state-dir", t.ours.state)}},
 		{5, subject{"prune with nothing to drop", nil, command("prune", "--state-dir", t.ours.state)}},
 		{1, subject{"prune of the older turns", nil, func() error {
 			return command("prune", "--state-dir", t.ours.state, "--include-recent", "--max-age", time.Since(t.turn.Started).String())()

@@ -26,8 +26,12 @@ func TestListShowsTurnsAndRestores(t *testing.T) {
 	if first := listed.Checkpoints[0]; len(listed.Checkpoints) != 3 || first.Label != "添加\n一个文件" || d.Sh("git rev-parse "+first.GitRef) != commit {
 		t.Errorf("listed %+v", listed)
 	}
-	if output := d.run("list", "-n", "1"); strings.Contains(output, "turn 1") || !strings.Contains(output, "turn 2") {
-		t.Errorf("the last one:\n%s", output)
+	d.turn("latest", `echo c >c`)
+	if d.runJSON(&listed, "list", "-n", "1"); listed.Checkpoints[0].GitCommit == "" || listed.Checkpoints[0].GitCommit == commit {
+		t.Errorf("listed %+v", listed)
+	}
+	if output := d.run("list", "-n", "2"); strings.Contains(output, "turn 1") || !strings.Contains(output, "turn 2") {
+		t.Errorf("the last two:\n%s", output)
 	}
 }
 
@@ -95,6 +99,8 @@ func TestCheckpointCommandsNameTheCauseOfBadInput(t *testing.T) {
 	missing := filepath.Join(t.TempDir(), "missing")
 	for phrase, args := range map[string][]string{
 		"no checkpoint store at":                 {"list", "--state-dir", missing},
+		"no checkpoint store at " + d.dir:        {"prune", "--state-dir", d.dir},
+		"-C names no folder":                     {"forget", "--yes", "-C", ""},
 		"is in no workspace":                     {"list", "-C", t.TempDir()},
 		"no such file":                           {"list", "-C", missing},
 		"usage: dsh-rollback restore CHECKPOINT": {"restore"},
@@ -113,7 +119,7 @@ func TestCheckpointCommandsNameTheCauseOfBadInput(t *testing.T) {
 	} {
 		d.expectFailure(1, phrase, args...)
 	}
-	d.Expect("cat a; test ! -e "+missing, "b")
+	d.Expect("cat a; ls; test ! -e "+missing, "b a node_modules")
 }
 
 func TestProgressAppearsOnlyOnLongWork(t *testing.T) {

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -36,7 +37,7 @@ func forgetWorkspace(ctx context.Context, in *invocation, yes bool) error {
 	if err != nil {
 		return err
 	}
-	refs, err := gitrefs.List(workspace)
+	refs, err := gitrefs.List(workspace, time.Time{})
 	if err != nil {
 		return err
 	}

@@ -72,7 +72,8 @@ func (in *invocation) open() error {
 	if err != nil {
 		return err
 	}
-	if _, err := os.Stat(stateDir); errors.Is(err, fs.ErrNotExist) {
+	// Opening would make a store of a mistyped folder.
+	if _, err := os.Stat(filepath.Join(stateDir, "format")); errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("there is no checkpoint store at %s. If the proxy runs with --state-dir or --dsh-home, give the same here", stateDir)
 	}
 	home, err := in.global.dshHome()
@@ -84,6 +85,9 @@ func (in *invocation) open() error {
 
 // folder returns the canonical path of the folder that the command acts in.
 func (in *invocation) folder() (string, error) {
+	if in.folderFlag == "" && in.cmd.Flags().Changed(workspaceFlag) { // as a script's unset variable gives
+		return "", errors.New("-C names no folder")
+	}
 	path, err := absolutePath(cmp.Or(in.folderFlag, "."))
 	if err != nil {
 		return "", err
@@ -115,7 +119,7 @@ func (in *invocation) workspace() (*checkpoint.Workspace, error) {
 
 // workspaces returns all of them, unless the user named one.
 func (in *invocation) workspaces() ([]*checkpoint.Workspace, error) {
-	if in.folderFlag == "" {
+	if !in.cmd.Flags().Changed(workspaceFlag) {
 		return in.store.Workspaces()
 	}
 	workspace, err := in.workspace()

@@ -59,10 +59,12 @@ func listCheckpoints(in *invocation, last uint) error {
 	if err != nil {
 		return err
 	}
+	var since time.Time
 	if last > 0 && last < uint(len(spans)) {
 		spans = spans[len(spans)-int(last):]
+		since = spans[0].Started
 	}
-	commits, err := gitrefs.List(workspace)
+	commits, err := gitrefs.List(workspace, since)
 	if err != nil { // A broken repository is when checkpoints are needed most.
 		fmt.Fprintln(in.cmd.ErrOrStderr(), "dsh-rollback: warning:", plainError{err})
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,7 +13,7 @@ import (
 )
 
 // pathFilter holds the files and folders that the user named. An empty one lets everything pass.
-type pathFilter []string
+type pathFilter map[string]bool
 
 // parsePaths reads paths as the shell does, from the command's folder.
 func (in *invocation) parsePaths(workspace *checkpoint.Workspace, args []string) (pathFilter, error) {
@@ -20,7 +21,7 @@ func (in *invocation) parsePaths(workspace *checkpoint.Workspace, args []string)
 	if err != nil {
 		return nil, err
 	}
-	var filter pathFilter
+	filter := pathFilter{}
 	for _, arg := range args {
 		path := filepath.Join(folder, arg)
 		if filepath.IsAbs(arg) {
@@ -30,9 +31,9 @@ func (in *invocation) parsePaths(workspace *checkpoint.Workspace, args []string)
 		if !inside || arg == "" {
 			return nil, fmt.Errorf("%q is not a path in the workspace %s", arg, workspace.Dir())
 		}
-		filter = append(filter, relative)
+		filter[relative] = true
 	}
-	if slices.Contains(filter, "") {
+	if filter[""] {
 		return nil, nil
 	}
 	return filter, nil
@@ -50,28 +51,37 @@ func resolveFolders(path string) string {
 
 // passes also lets through a file that stands where a named path needs a folder.
 func (f pathFilter) passes(change checkpoint.Change) bool {
-	isInTheWay := change.Old.HasContent() && change.New.Kind == tree.Folder
-	return len(f) == 0 || slices.ContainsFunc(f, func(path string) bool {
-		return isWithin(change.RawPath, path) || isInTheWay && isWithin(path, change.RawPath)
-	})
-}
-
-func isWithin(path, folder string) bool {
-	rest, ok := strings.CutPrefix(path, folder)
-	return ok && (rest == "" || rest[0] == '/')
+	if len(f) == 0 || f[change.RawPath] {
+		return true
+	}
+	for folder := range tree.Ancestors(change.RawPath) {
+		if f[folder] {
+			return true
+		}
+	}
+	if change.Old.HasContent() && change.New.Kind == tree.Folder {
+		for path := range f {
+			if strings.HasPrefix(path, change.RawPath+"/") {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // check refuses a path about which two checkpoints can say nothing, so that a
 // typing slip is not taken for an unchanged file.
-func (f pathFilter) check(ctx context.Context, workspace *checkpoint.Workspace, ids ...checkpoint.ID) error {
+func (f pathFilter) check(ctx context.Context, workspace *checkpoint.Workspace, ids ...checkpoint.ID) (err error) {
+	snapshots := make([]checkpoint.Snapshot, len(ids))
+	for i, id := range ids {
+		if snapshots[i], err = workspace.Snapshot(id); err != nil {
+			return err
+		}
+	}
 	return workspace.Browse(ctx, func(content checkpoint.Content) error {
-		for _, path := range f {
+		for _, path := range slices.Sorted(maps.Keys(f)) {
 			exists := false
-			for _, id := range ids {
-				snapshot, err := workspace.Snapshot(id)
-				if err != nil {
-					return err
-				}
+			for _, snapshot := range snapshots {
 				entry, err := content.Find(snapshot, path)
 				if err != nil {
 					return err

@@ -73,7 +73,7 @@ func restoreCheckpoint(ctx context.Context, in *invocation, args []string, optio
 		return err
 	}
 	if report.DryRun = options.dryRun; !options.dryRun && len(files) > 0 {
-		if len(report.Warnings) > 0 && !options.force {
+		if plan.AtOnce = len(report.Warnings) == 0 || options.force; !plan.AtOnce {
 			if err := in.confirm(strings.Join(report.Warnings, ", and "), "--force"); err != nil {
 				return err
 			}

@@ -28,26 +28,29 @@ type Diff struct {
 	Truncated bool `json:"truncated"`
 }
 
-// Diff compares the two states of a change.
-func (w *Workspace) Diff(ctx context.Context, change Change) (Diff, error) {
+// Diff compares the two states of one change.
+func (w *Workspace) Diff(ctx context.Context, change Change) (diff Diff, err error) {
+	err = w.Browse(ctx, func(content Content) (err error) {
+		diff, err = content.Diff(ctx, change)
+		return err
+	})
+	return diff, err
+}
+
+// Diff compares the two states of a change. It is safe for concurrent use.
+func (c Content) Diff(ctx context.Context, change Change) (Diff, error) {
 	diff := Diff{Summary: summarize(change.Old, change.New), Hunks: []Hunk{}}
-	if diff.Summary != "" {
-		return diff, nil
+	if err := ctx.Err(); err != nil || diff.Summary != "" {
+		return diff, err
 	}
 	var texts [2]strings.Builder
-	err := w.Browse(ctx, func(content Content) error {
-		for i, entry := range []Entry{change.Old, change.New} {
-			if entry.Kind != tree.File {
-				continue
-			}
-			if err := content.Copy(&texts[i], entry); err != nil {
-				return err
-			}
+	for i, entry := range []Entry{change.Old, change.New} {
+		if entry.Kind != tree.File {
+			continue
 		}
-		return ctx.Err()
-	})
-	if err != nil {
-		return Diff{}, err
+		if err := c.Copy(&texts[i], entry); err != nil {
+			return Diff{}, err
+		}
 	}
 	before, after := texts[0].String(), texts[1].String()
 	if isBinary(before) || isBinary(after) {

@@ -44,7 +44,7 @@ func Commit(ctx context.Context, workspace *checkpoint.Workspace, span checkpoin
 	}
 	defer repo.root.Close()
 	b := &builder{workspace: workspace, repo: repo, filtered: map[string]bool{}}
-	if b.recent, err = recentTurns(repo); err != nil {
+	if b.recent, err = recentTurns(workspace); err != nil {
 		return err
 	}
 	if slices.ContainsFunc(b.recent, func(turn publishedTurn) bool { return turn.Key == span.Key }) {

@@ -3,6 +3,7 @@ package gitrefs
 import (
 	"errors"
 	"testing"
+	"time"
 
 	"dsh-rollback/proxy/checkpoint"
 )
@@ -33,7 +34,7 @@ func TestNoConfiguredProgramRuns(t *testing.T) {
 				git config `+scope+` commit.gpgSign true; git config `+scope+` gc.auto 1`)
 			s.turn(`printf 'one\r\n' | tee -a a b`)
 			s.turn(`echo two >>a`)
-			if commits, err := List(s.Workspace); len(commits) != 2 || err != nil {
+			if commits, err := List(s.Workspace, time.Time{}); len(commits) != 2 || err != nil {
 				t.Errorf("published %v, %v", commits, err)
 			}
 			s.Check(Remove(t.Context(), s.Workspace))

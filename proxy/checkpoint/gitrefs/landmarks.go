@@ -18,19 +18,15 @@ type publishedTurn struct {
 }
 
 // recentTurns lists, newest first, those of the latest spans that have a commit.
-func recentTurns(repo *repository) (turns []publishedTurn, err error) {
-	spans, err := repo.workspace.Spans()
+func recentTurns(workspace *checkpoint.Workspace) (turns []publishedTurn, err error) {
+	spans, err := workspace.Spans()
 	if err != nil || len(spans) == 0 {
 		return nil, err
 	}
 	spans = spans[max(len(spans)-maxRecentSpans, 0):]
-	names := make([]string, len(spans))
-	for i, span := range spans {
-		names[i] = RefName(repo.workspace, span)
-	}
-	commits, err := repo.refs.list(refFolder(repo.workspace), slices.Min(names))
-	for i, span := range slices.Backward(spans) {
-		if commit := commits[names[i]]; commit != "" {
+	commits, err := List(workspace, spans[0].Started)
+	for _, span := range slices.Backward(spans) {
+		if commit := commits[RefName(workspace, span)]; commit != "" {
 			turns = append(turns, publishedTurn{span, commit})
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"dsh-rollback/proxy/checkpoint"
 )
@@ -17,10 +18,14 @@ func refFolder(workspace *checkpoint.Workspace) string {
 	return fmt.Sprintf("refs/dsh-rollback/%.4x", sha256.Sum256([]byte(workspace.Dir())))
 }
 
-// RefName is the ref of a turn's commit. Names sort by time.
+// RefName is the ref of a turn's commit.
 func RefName(workspace *checkpoint.Workspace, span checkpoint.Span) string {
-	return fmt.Sprintf("%s/%s-turn%d-%.3x", refFolder(workspace),
-		span.Started.UTC().Format("20060102-150405"), span.Turn, sha256.Sum256([]byte(span.Key)))
+	return fmt.Sprintf("%s-turn%d-%.3x", refStart(workspace, span.Started), span.Turn, sha256.Sum256([]byte(span.Key)))
+}
+
+// refStart makes names sort by time.
+func refStart(workspace *checkpoint.Workspace, started time.Time) string {
+	return refFolder(workspace) + "/" + started.UTC().Format("20060102-150405")
 }
 
 // A refStore is one of git's ways to keep refs.
@@ -32,9 +37,10 @@ type refStore interface {
 	remove(ctx context.Context, names []string) error
 }
 
-// List maps the names of a workspace's refs to their commits.
-func List(workspace *checkpoint.Workspace) (commits map[string]string, err error) {
-	err = withRefs(workspace, func(_ refStore, found map[string]string) error {
+// List maps the names of a workspace's refs to their commits. It may leave out
+// those of the turns that began before since.
+func List(workspace *checkpoint.Workspace, since time.Time) (commits map[string]string, err error) {
+	err = withRefs(workspace, since, func(_ refStore, found map[string]string) error {
 		commits = found
 		return nil
 	})
@@ -46,7 +52,7 @@ func Prune(ctx context.Context, store *checkpoint.Store) error {
 	workspaces, err := store.Workspaces()
 	for _, workspace := range workspaces {
 		// The refs are read first: a turn is stored before it is published.
-		err = errors.Join(err, withRefs(workspace, func(refs refStore, commits map[string]string) error {
+		err = errors.Join(err, withRefs(workspace, time.Time{}, func(refs refStore, commits map[string]string) error {
 			spans, err := workspace.Spans()
 			if err != nil {
 				return err
@@ -54,7 +60,10 @@ func Prune(ctx context.Context, store *checkpoint.Store) error {
 			for _, span := range spans {
 				delete(commits, RefName(workspace, span))
 			}
-			return removeAll(ctx, refs, commits)
+			if len(commits) == 0 {
+				return nil
+			}
+			return refs.remove(ctx, slices.Sorted(maps.Keys(commits)))
 		}))
 	}
 	return err
@@ -62,18 +71,13 @@ func Prune(ctx context.Context, store *checkpoint.Store) error {
 
 // Remove removes all of a workspace's refs.
 func Remove(ctx context.Context, workspace *checkpoint.Workspace) error {
-	return withRefs(workspace, func(refs refStore, commits map[string]string) error { return removeAll(ctx, refs, commits) })
-}
-
-func removeAll(ctx context.Context, refs refStore, commits map[string]string) error {
-	if len(commits) == 0 {
-		return nil
-	}
-	return refs.remove(ctx, slices.Sorted(maps.Keys(commits)))
+	return withRefs(workspace, time.Time{}, func(refs refStore, commits map[string]string) error {
+		return refs.remove(ctx, slices.Sorted(maps.Keys(commits)))
+	})
 }
 
 // withRefs calls use if the workspace has any refs.
-func withRefs(workspace *checkpoint.Workspace, use func(refStore, map[string]string) error) error {
+func withRefs(workspace *checkpoint.Workspace, since time.Time, use func(refStore, map[string]string) error) error {
 	repo, err := openRepository(workspace)
 	if errors.Is(err, errNoRepository) || errors.Is(err, errForeign) {
 		return nil
@@ -82,7 +86,7 @@ func withRefs(workspace *checkpoint.Workspace, use func(refStore, map[string]str
 		return err
 	}
 	defer repo.root.Close()
-	commits, err := repo.refs.list(refFolder(workspace), "")
+	commits, err := repo.refs.list(refFolder(workspace), refStart(workspace, since))
 	if err == nil && len(commits) > 0 {
 		err = use(repo.refs, commits)
 	}

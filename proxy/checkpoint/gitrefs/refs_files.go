@@ -15,7 +15,7 @@ import (
 
 const packedRefs = "packed-refs"
 
-var objectID = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
+var objectIDSyntax = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
 
 // refFiles is git's usual ref store: a file for each ref, which `git gc` moves
 // into packed-refs. See gitrepository-layout(5).
@@ -31,7 +31,7 @@ func (r refFiles) list(folder, from string) (map[string]string, error) {
 	prefix := []byte(folder + "/")
 	for line := range bytes.Lines(packed) {
 		commit, name, _ := bytes.Cut(bytes.TrimSpace(line), []byte(" "))
-		if bytes.HasPrefix(name, prefix) && commits[string(name)] == "" && objectID.Match(commit) {
+		if bytes.HasPrefix(name, prefix) && commits[string(name)] == "" && objectIDSyntax.Match(commit) {
 			commits[string(name)] = string(commit)
 		}
 	}
@@ -60,7 +60,7 @@ func (r refFiles) listLoose(folder, from string) (map[string]string, error) {
 			continue
 		}
 		data, _ := readFile(dir, file) // What cannot be read is no ref of ours.
-		if commit := bytes.TrimSpace(data); objectID.Match(commit) {
+		if commit := bytes.TrimSpace(data); objectIDSyntax.Match(commit) {
 			commits[name] = string(commit)
 		}
 	}

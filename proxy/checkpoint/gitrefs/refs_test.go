@@ -43,7 +43,7 @@ func TestNoRepositoryOrNoGitIsNoFault(t *testing.T) {
 			p.Publish(s.Workspace, span, 1)
 			p.Close()
 			s.Check(Prune(t.Context(), s.Store))
-			if commits, err := List(s.Workspace); len(commits) > 0 || err != nil || log.Len() > 0 {
+			if commits, err := List(s.Workspace, time.Time{}); len(commits) > 0 || err != nil || log.Len() > 0 {
 				t.Errorf("got %v, %v, and the log %q", commits, err, &log)
 			}
 		})
