@@ -71,7 +71,7 @@ http {
 	server {
 		listen %s;
 		location / {
-			proxy_pass http://dsh; proxy_http_version 1.1;
+			proxy_pass http://dsh; proxy_http_version 1.1; proxy_read_timeout 1h;
 			proxy_set_header Upgrade $http_upgrade; proxy_set_header Connection $connection_header;
 			proxy_buffering off; proxy_request_buffering off; proxy_buffer_size 64k; proxy_buffers 4 64k;
 		}
