@@ -77,7 +77,11 @@ func checkDSH(ctx context.Context, r *doctorReport, upstream *url.URL) {
 		return
 	}
 	if found.PageErr == nil {
-		r.add("DSH Desktop", map[bool]string{true: "hosts this DSH", false: "not in use"}[strings.Contains(found.Page, desktopPlugin)], nil)
+		desktop := "not in use"
+		if strings.Contains(found.Page, desktopPlugin) {
+			desktop = "hosts this DSH"
+		}
+		r.add("DSH Desktop", desktop, nil)
 	}
 	r.add("injection", "the client into the page", checkInjection(found))
 	for _, call := range found.Calls {

@@ -46,7 +46,7 @@ type Host interface {
 	Fork(ctx context.Context, sessionID string, endSeq int64) (string, error)
 	// Create makes an empty session. The id that it returns may differ from the one asked for.
 	Create(ctx context.Context, session NewSession) (string, error)
-	// ClearQueue removes every message that waits for the next turn or step of a session whose agent is awake, as a new fork's is.
+	// ClearQueue removes every prompt that waits in a session. Its agent must be awake, as a new fork's is.
 	ClearQueue(ctx context.Context, sessionID string) error
 	// Apply gives the session a Setup, and leaves the user's defaults as they
 	// were. It fails unless the session then has that permission.

@@ -40,7 +40,7 @@ func showsEmptyInbox(tail base.Page) bool {
 		case "turn/end": // After a completed turn, anything that waits starts the next at once.
 			return entry.Get("data.reason.kind").Str == "completed"
 		case "agent/inbox/spliced": // A prompt that started no turn before a seed's end is one that a fork cut off.
-			if !seedFollows {
+			if !seedFollows && entry.Get(`data.inserted.#(source.kind=="user")`).Exists() {
 				return false
 			}
 		}

@@ -63,19 +63,21 @@ var behaviours = map[string]func(*scene){
 		s.ok(s.host.ClearQueue(s.ctx, s.session))
 		s.equal("prompts", s.modelSees(s.session, dsh.Prompt{Text: "next"}).Prompts, []string{"one", "hold: " + s.session, "next"})
 	},
-	"what waited when a turn was stopped stays with the source, also over a restart": func(s *scene) {
+	"what waited when a turn was stopped stays with the source, and a flushed fork survives a crash": func(s *scene) {
 		defer s.startTool("run")()
 		s.ok(s.dsh.Send(s.session, "waits"))
 		must(s.dsh.Call("session.cancel", map[string]any{"sessionId": s.session}))
 		s.ok(s.dsh.WaitIdle(s.session))
 		child := s.forkFirstTurn()
 		s.equal("queued in the fork", must(s.host.Setup(s.ctx, child)).Queued, 0)
-		s.ok(s.host.Flush(s.ctx, child))
 		s.ok(s.host.Flush(s.ctx, s.session))
+		s.ok(s.host.Apply(s.ctx, child, dsh.Setup{Permission: "read-only"}))
+		s.ok(s.host.Flush(s.ctx, child))
 		s.dsh.Kill()
 		s.ok(s.dsh.Restart())
-		s.equal("in the fork after a restart", must(s.host.Setup(s.ctx, child)).Queued, 0)
-		s.equal("in the source after a restart", must(s.host.Setup(s.ctx, s.session)).Queued, 1)
+		setup := must(s.host.Setup(s.ctx, child))
+		s.equal("the fork after a crash", []any{setup.Queued, setup.Permission}, []any{0, "read-only"})
+		s.equal("queued in the source after a crash", must(s.host.Setup(s.ctx, s.session)).Queued, 1)
 	},
 	"a fork gets the source's setup, and the default model stays": func(s *scene) {
 		s.turns("one", "two")
@@ -200,15 +202,6 @@ var behaviours = map[string]func(*scene){
 		s.equal("running", slices.Contains(running, child.ID), true)
 		s.eventually("its end", func() bool { return !slices.Contains(must(s.host.Running(s.ctx)), child.ID) })
 	},
-	"a flushed fork survives a crash": func(s *scene) {
-		s.turns("one", "two")
-		child := s.forkFirstTurn()
-		s.ok(s.host.Apply(s.ctx, child, dsh.Setup{Permission: "read-only"}))
-		s.ok(s.host.Flush(s.ctx, child))
-		s.dsh.Kill()
-		s.ok(s.dsh.Restart())
-		s.equal("permission", must(s.host.Setup(s.ctx, child)).Permission, "read-only")
-	},
 	"a restart is reported, and survived": func(s *scene) {
 		s.turns("one")
 		before, w := s.events(s.session), s.watch()
@@ -228,6 +221,7 @@ var behaviours = map[string]func(*scene){
 func TestBehaviour(t *testing.T) {
 	for _, standIn := range append([]string{""}, dshtest.StandIns...) {
 		t.Run(cmp.Or(standIn, "real"), func(t *testing.T) {
+			t.Parallel()
 			d := dshtest.New(t, dshtest.Options{StandIn: standIn})
 			for name, behaviour := range behaviours {
 				t.Run(name, func(t *testing.T) { behaviour(newScene(t, d)) })

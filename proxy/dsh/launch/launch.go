@@ -93,9 +93,6 @@ func (p *Process) run(cmd *exec.Cmd, output *output, started chan<- error) {
 	close(p.done)
 }
 
-// Done is closed when DSH has ended, for whatever reason.
-func (p *Process) Done() <-chan struct{} { return p.done }
-
 // Wait waits for DSH to end, and returns an error unless it exited with 0.
 func (p *Process) Wait() error {
 	<-p.done

@@ -4,6 +4,7 @@ package wire
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -124,7 +125,7 @@ func (c *Client) Dial(ctx context.Context, cookie, path string) (*websocket.Conn
 	conn, response, err := websocket.Dial(ctx, c.origin+path, &websocket.DialOptions{HTTPClient: c.http, HTTPHeader: cookieHeader(cookie)})
 	if err != nil {
 		if response != nil && response.StatusCode >= http.StatusBadRequest {
-			return nil, fmt.Errorf("%s: %w", path, statusError(response.StatusCode))
+			return nil, fmt.Errorf("%s: %w", path, statusError(response.StatusCode, response.Status))
 		}
 		return nil, Dropped(ctx, err)
 	}
@@ -149,7 +150,7 @@ func (c *Client) send(ctx context.Context, verb, target, cookie string, body []b
 		return nil, "", Dropped(ctx, err)
 	}
 	if response.StatusCode >= http.StatusBadRequest {
-		return nil, "", statusError(response.StatusCode)
+		return nil, "", statusError(response.StatusCode, cmp.Or(text.String(), response.Status))
 	}
 	return response.Cookies(), text.String(), nil
 }
@@ -161,7 +162,8 @@ func cookieHeader(cookie string) http.Header {
 	return http.Header{"Cookie": {cookie}}
 }
 
-func statusError(status int) error {
+// statusError explains an HTTP status. A failure of DSH's own storage comes as a 500 with the reason in its body.
+func statusError(status int, reason string) error {
 	switch status {
 	case http.StatusUnauthorized:
 		return dsh.ErrUnauthorized
@@ -170,7 +172,7 @@ func statusError(status int) error {
 	case http.StatusForbidden:
 		return errors.New("DSH does not trust the upstream's host name (HTTP 403): use 127.0.0.1")
 	default:
-		return fmt.Errorf("DSH answered HTTP %d", status)
+		return fmt.Errorf("DSH answered HTTP %d: %.300q", status, reason)
 	}
 }
 

@@ -60,8 +60,3 @@ func Created(value gjson.Result, err error) (string, error) {
 	}
 	return Text(value, "sessionId"), err
 }
-
-// Text copies a string out of a reply, so that keeping it does not keep the whole reply in memory.
-func Text(value gjson.Result, path string) string {
-	return strings.Clone(value.Get(path).Str)
-}

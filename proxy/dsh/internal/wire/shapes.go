@@ -56,6 +56,11 @@ func Sidebar(list gjson.Result) dsh.Sidebar {
 	return sidebar
 }
 
+// Text copies a string out of a reply, so that keeping it does not keep the whole reply in memory.
+func Text(value gjson.Result, path string) string {
+	return strings.Clone(value.Get(path).Str)
+}
+
 // Strings copies an array of strings.
 func Strings(array gjson.Result) []string {
 	var values []string
