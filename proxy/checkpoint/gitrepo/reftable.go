@@ -83,7 +83,8 @@ func tableRecords(table []byte) iter.Seq2[[]byte, string] {
 func (f *fields) tableRecord(previous []byte, hashSize int) (name []byte, value string) {
 	const direct, peeled, symbolic = 1, 2, 3
 	kept, lengthAndKind := f.varint(), f.varint()
-	name = append(previous[:min(max(kept, 0), len(previous))], f.take(lengthAndKind>>3)...)
+	name = previous[:min(max(kept, 0), len(previous))]
+	name = append(name, f.take(lengthAndKind>>3)...)
 	f.varint() // when it was written
 	switch kind := lengthAndKind & 7; kind {
 	case direct, peeled:
