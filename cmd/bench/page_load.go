@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 )
 
 func init() {
@@ -18,7 +19,7 @@ func init() {
 var pageLoadScript string
 
 func benchPageLoad(ctx context.Context, b *bench) error {
-	const rounds = "25"
+	const rounds = "20"
 	page, err := b.startFronted(ctx)
 	if err != nil {
 		return err
@@ -43,6 +44,13 @@ func benchPageLoad(ctx context.Context, b *bench) error {
 	if err := json.Unmarshal(output, &samples); err != nil {
 		return err
 	}
-	report("until the sidebar is filled", seconds, figure{"ours", median(samples[0])}, figure{"direct", median(samples[1])})
+	ours, direct := samples[0], samples[1]
+	report("until the sidebar is filled", seconds, figure{"ours", median(ours)}, figure{"direct", median(direct)})
+	report("the same, in the faster half of loads", seconds, figure{"ours", lowerQuartile(ours)}, figure{"direct", lowerQuartile(direct)})
 	return nil
+}
+
+// lowerQuartile is steadier than the median, as the machine's other work only ever adds time.
+func lowerQuartile(samples []float64) float64 {
+	return slices.Sorted(slices.Values(samples))[len(samples)/4]
 }
