@@ -147,8 +147,13 @@ function connectEvents(view) {
   let socket;
   let retry;
   let delay = FIRST_RETRY_MS;
+  let viewSentAt = 0;
   const sendView = () => {
+    viewSentAt = Date.now();
     if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ view: view.get() ?? "" }));
+  };
+  const remind = () => {
+    if (Date.now() - viewSentAt >= REMIND_AFTER_MS) sendView();
   };
   function connect() {
     socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/rollback/events`);
@@ -169,20 +174,23 @@ function connectEvents(view) {
   }
   connect();
   const unsubscribe = view.subscribe(sendView);
+  addEventListener("beforeinput", remind, { capture: true });
   return () => {
     unsubscribe();
+    removeEventListener("beforeinput", remind, { capture: true });
     clearTimeout(retry);
     socket.onclose = null;
     socket.close();
   };
 }
-var FIRST_RETRY_MS, LONGEST_RETRY_MS, connection, listeners;
+var FIRST_RETRY_MS, LONGEST_RETRY_MS, REMIND_AFTER_MS, connection, listeners;
 var init_events = __esm({
   "client/api/events.ts"() {
     "use strict";
     init_store();
     FIRST_RETRY_MS = 250;
     LONGEST_RETRY_MS = 3e3;
+    REMIND_AFTER_MS = 2e4;
     connection = new Store("connecting");
     listeners = /* @__PURE__ */ new Set();
   }
@@ -211,14 +219,15 @@ function conversationScroller() {
   return document.querySelector(SCROLLER);
 }
 function chatFlow() {
-  return document.querySelector("[data-chat-flow]");
+  return document.querySelector(FLOW);
 }
-function ownRail() {
-  const landmarks = conversationScroller()?.getElementsByTagName("nav") ?? [];
-  return [...landmarks].find((nav) => !nav.closest("[data-chat-flow], [data-composer-seat]"));
+function ownRail(within) {
+  if (within.matches("nav")) return within;
+  if (within.matches(`${FLOW}, ${COMPOSER_SEAT}`)) return void 0;
+  return [...within.children].map(ownRail).find(Boolean);
 }
 function composerSeat() {
-  return document.querySelector("[data-composer-seat]");
+  return document.querySelector(COMPOSER_SEAT);
 }
 function composerField() {
   return composerSeat()?.querySelector('textarea, [contenteditable="true"]');
@@ -237,7 +246,7 @@ function isInSidePanel(row) {
   const conversation = row.closest(CONVERSATION);
   return conversation !== null && conversation !== document.querySelector(CONVERSATION);
 }
-var PROMPT_ROW, HUMAN_ROW, ROW, TURN_TAIL, SCROLLER, CONVERSATION;
+var PROMPT_ROW, HUMAN_ROW, ROW, TURN_TAIL, SCROLLER, FLOW, COMPOSER_SEAT, CONVERSATION;
 var init_dom = __esm({
   "client/host/dom.ts"() {
     "use strict";
@@ -246,6 +255,8 @@ var init_dom = __esm({
     ROW = "[data-chat-anchor-key]";
     TURN_TAIL = "[data-turn-tail]";
     SCROLLER = "[data-conversation-scroll]";
+    FLOW = "[data-chat-flow]";
+    COMPOSER_SEAT = "[data-composer-seat]";
     CONVERSATION = "[data-conversation-session]";
   }
 });
@@ -794,8 +805,10 @@ function DockLine({ icon, text, onDismiss, children }) {
   return /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("div", { className: "dsh-rb-dock dsh-rb-docked", role: "status", children: [
     /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Icon, { name: icon }),
     /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("span", { className: "dsh-rb-dock-text", children: text }),
-    children,
-    onDismiss && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(IconButton, { icon: "close", label: dismiss, onPress: close })
+    /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("span", { className: "dsh-rb-dock-controls", children: [
+      children,
+      onDismiss && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(IconButton, { icon: "close", label: dismiss, onPress: close })
+    ] })
   ] });
 }
 var import_jsx_runtime4;
@@ -831,7 +844,7 @@ function Status({ sessionId }) {
   const describe = useProblemText();
   const waitingText = useMessages(waiting);
   const progress = useStore(capture);
-  const news = useStore(notice);
+  const recovered = useStore(recovery);
   const warning = useSelection(timeline, (current) => current?.warning);
   const dismissed2 = useStore(dismissedWarning);
   const unanswered = useStore(timelineProblem);
@@ -841,11 +854,14 @@ function Status({ sessionId }) {
   return /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)(import_jsx_runtime5.Fragment, { children: [
     isOut && outage && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(DockLine, { icon: "warning", text: describe(outage) }),
     warning && warning.message !== dismissed2 && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(DockLine, { icon: "warning", text: describe(warning), onDismiss: () => dismissedWarning.set(warning.message) }),
-    news && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(DockLine, { icon: "warning", text: describe(news), onDismiss: () => notice.set(void 0) }),
+    recovered && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(DockLine, { icon: "warning", text: describe(recovered.completed ? "recovered-completed" : "recovered-reverted"), onDismiss: () => recovery.set(void 0) }),
     isWaiting && progress && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(DockLine, { icon: "busy", text: waitingText(progress.files) })
   ] });
 }
-var import_react4, import_jsx_runtime5, NOTICEABLE_MS, waiting, capture, notice, dismissedWarning, mount2;
+function dropOutdatedRecovery() {
+  if ((timeline.get()?.lastOperation?.time ?? 0) > (recovery.get()?.time ?? Infinity)) recovery.set(void 0);
+}
+var import_react4, import_jsx_runtime5, NOTICEABLE_MS, waiting, capture, recovery, dismissedWarning, mount2;
 var init_status = __esm({
   "client/status/index.tsx"() {
     "use strict";
@@ -864,16 +880,13 @@ var init_status = __esm({
       zh: (files2) => `正在保存检查点，随后发送消息…已读取 ${files2} 个文件`
     };
     capture = new Store(void 0);
-    notice = new Store(void 0);
+    recovery = new Store(void 0);
     dismissedWarning = new Store(void 0);
     mount2 = (scope) => {
       scope.onUnmount(onEvent("capture", (event) => capture.set(event.done ? void 0 : event)));
       scope.onUnmount(connection.subscribe(() => capture.set(void 0)));
-      scope.onUnmount(
-        onEvent("notice", ({ code, message, completed }) => {
-          notice.set({ code: code === "recovered" ? `recovered-${completed ? "completed" : "reverted"}` : code, message });
-        })
-      );
+      scope.onUnmount(onEvent("notice", ({ completed }) => recovery.set({ completed, time: Date.now() })));
+      scope.onUnmount(timeline.subscribe(dropOutdatedRecovery));
       scope.fill("dock", Status, -20);
     };
   }
@@ -887,26 +900,31 @@ function neighbourIn(row) {
   const icons = row.lastElementChild;
   return icons?.querySelector(':scope > [data-slot$=".assistant-actions"]') ?? icons?.querySelector(":scope > button");
 }
+function addSeat(row) {
+  const neighbour = neighbourIn(row);
+  if (!neighbour || isInSidePanel(row)) return void 0;
+  const element = Object.assign(document.createElement("span"), { className: "dsh-rb-seat" });
+  neighbour.after(element);
+  const place3 = { key: nextKey++, row, element };
+  return row.matches(PROMPT_ROW) ? { ...place3, kind: "prompt", promptId: promptIdOf(row) } : { ...place3, kind: "answer", turn: Number(row.dataset.turnTail) };
+}
 function watchSeats() {
-  let byRow = /* @__PURE__ */ new Map();
-  let nextKey = 0;
-  function addSeat(row) {
-    const neighbour = neighbourIn(row);
-    if (!neighbour || isInSidePanel(row)) return void 0;
-    const element = Object.assign(document.createElement("span"), { className: "dsh-rb-seat" });
-    neighbour.after(element);
-    const place3 = { key: nextKey++, row, element };
-    return row.matches(PROMPT_ROW) ? { ...place3, kind: "prompt", promptId: promptIdOf(row) } : { ...place3, kind: "answer", turn: Number(row.dataset.turnTail) };
+  let nearness;
+  function seatNearRows(entries) {
+    const rows = new Set(entries.filter(({ isIntersecting }) => isIntersecting).map(({ target }) => target));
+    for (const row of rows) nearness?.unobserve(row);
+    if (rows.size > 0) seats.set([...seats.get(), ...[...rows].flatMap((row) => addSeat(row) ?? [])]);
   }
   function scan() {
-    const known = byRow;
-    byRow = /* @__PURE__ */ new Map();
-    for (const row of document.querySelectorAll(ROWS)) {
-      const existing = known.get(row);
-      const seat = existing && row.contains(existing.element) ? existing : addSeat(row);
-      if (seat) byRow.set(row, seat);
+    const kept = seats.get().filter(({ element }) => element.isConnected);
+    if (kept.length < seats.get().length) seats.set(kept);
+    const root = conversationScroller();
+    if (nearness?.root !== root) {
+      nearness?.disconnect();
+      nearness = new IntersectionObserver(seatNearRows, { root, rootMargin: "100% 0px" });
     }
-    if (byRow.size !== known.size || [...byRow].some(([row, seat]) => known.get(row) !== seat)) seats.set([...byRow.values()]);
+    const seated = new Set(kept.map(({ row }) => row));
+    for (const row of document.querySelectorAll(ROWS)) if (!seated.has(row)) nearness.observe(row);
   }
   const holdsRow = (node) => node instanceof Element && (node.matches(ROWS) || node.querySelector(ROWS) !== null);
   const touchesRow = ({ target, addedNodes, removedNodes }) => target instanceof Element && target.closest(ROWS) !== null && !target.closest(".dsh-rb-seat, .dsh-rb-cover") || [...addedNodes, ...removedNodes].some(holdsRow);
@@ -917,7 +935,8 @@ function watchSeats() {
   scan();
   return () => {
     observer.disconnect();
-    for (const { element } of byRow.values()) element.remove();
+    nearness?.disconnect();
+    for (const { element } of seats.get()) element.remove();
     seats.set([]);
   };
 }
@@ -939,7 +958,7 @@ function scrollClearOfComposer(element) {
   element.style.scrollMarginBlock = `16px ${(composerSeat()?.offsetHeight ?? 0) + 16}px`;
   element.scrollIntoView({ block: "nearest" });
 }
-var ROWS, seats;
+var ROWS, seats, nextKey;
 var init_seats = __esm({
   "client/host/seats.ts"() {
     "use strict";
@@ -947,6 +966,7 @@ var init_seats = __esm({
     init_dom();
     ROWS = `${PROMPT_ROW}, ${TURN_TAIL}`;
     seats = new Store([]);
+    nextKey = 0;
   }
 });
 
@@ -1033,16 +1053,27 @@ var init_scroll = __esm({
 });
 
 // client/host/history.ts
+function loadOlder(session, scale) {
+  const { history } = session;
+  if (typeof history !== "function") return session.loadOlder();
+  session.history = (page2) => history.call(session, { ...page2, maxMessages: Math.round(page2.maxMessages * scale) });
+  try {
+    return session.loadOlder();
+  } finally {
+    session.history = history;
+  }
+}
 async function loadPromptRow(promptId, signal) {
   const sessionId = currentSession.get();
   const session = sessionId === void 0 ? void 0 : service("sessions").binding(sessionId)?.session;
   const isWanted = () => !signal?.aborted && currentSession.get() === sessionId;
   let fruitless = 0;
+  let pages = 0;
   const release = holdReadingPosition();
   try {
     while (isWanted() && !promptRow(promptId) && session?.getSnapshot().hasMore && fruitless < MAX_FRUITLESS_PAGES) {
       const before = rowCount();
-      await session.loadOlder();
+      await loadOlder(session, PAGE_GROWTH ** pages++);
       await waitFor(() => !session.getSnapshot().loadingOlder, PAGE_TIMEOUT_MS);
       fruitless = await waitFor(() => rowCount() > before, RENDER_TIMEOUT_MS) ? 0 : fruitless + 1;
     }
@@ -1052,7 +1083,7 @@ async function loadPromptRow(promptId, signal) {
   if (!isWanted()) return void 0;
   return await waitFor(() => promptRow(promptId), RENDER_TIMEOUT_MS) ?? void 0;
 }
-var PAGE_TIMEOUT_MS, RENDER_TIMEOUT_MS, MAX_FRUITLESS_PAGES, rowCount;
+var PAGE_TIMEOUT_MS, RENDER_TIMEOUT_MS, MAX_FRUITLESS_PAGES, PAGE_GROWTH, rowCount;
 var init_history = __esm({
   "client/host/history.ts"() {
     "use strict";
@@ -1064,6 +1095,7 @@ var init_history = __esm({
     PAGE_TIMEOUT_MS = 3e4;
     RENDER_TIMEOUT_MS = 1e3;
     MAX_FRUITLESS_PAGES = 3;
+    PAGE_GROWTH = 1.5;
     rowCount = () => document.querySelectorAll(ROW).length;
   }
 });
@@ -1082,7 +1114,10 @@ function openEditor(sessionId, turn, opener) {
   };
   edit.summoned.set(true);
   edits.set(new Map(edits.get()).set(prompt.id, edit));
-  loadPromptRow(prompt.id).catch((error) => reportFault("history", error));
+  loadPromptRow(prompt.id).then(
+    (row) => row && scrollClearOfComposer(row),
+    (error) => reportFault("history", error)
+  );
 }
 function closeEditor(promptId) {
   edits.set(new Map([...edits.get()].filter(([id]) => id !== promptId)));
@@ -1130,6 +1165,7 @@ var init_edits = __esm({
     init_composer();
     init_fault_bar();
     init_history();
+    init_seats();
     init_store();
     init_succession();
     init_timeline();
@@ -1850,7 +1886,7 @@ function scopeOf(state) {
 function canConfirm(state) {
   return !state.sending && !(state.loading && state.plan) && scopeOf(state) !== void 0;
 }
-var PLAN_PROBLEMS, isTicked, restoresFiles, Review;
+var PLAN_PROBLEMS, OUTAGES, isTicked, restoresFiles, Review;
 var init_review = __esm({
   "client/rewind/review.ts"() {
     "use strict";
@@ -1859,6 +1895,7 @@ var init_review = __esm({
     init_outcome();
     init_rewind();
     PLAN_PROBLEMS = /* @__PURE__ */ new Set(["no-checkpoint", "workspace-busy", "plan-stale", "needs-confirmation"]);
+    OUTAGES = /* @__PURE__ */ new Set(["offline", "unavailable"]);
     isTicked = (file, ticks) => ticks.get(file.path) ?? file.selected;
     restoresFiles = (state) => state.files && !state.filesProblem;
     Review = class {
@@ -1886,7 +1923,9 @@ var init_review = __esm({
         const load = ++this.#loads;
         this.update({ loading: true });
         const found = await this.#fetchPlan().catch((error) => ({ planProblem: problemOf(error) }));
-        if (load === this.#loads) this.update({ loading: false, filesProblem: void 0, planProblem: void 0, ...found });
+        if (load !== this.#loads) return;
+        if ("plan" in found && OUTAGES.has(this.state.get().refusal?.code ?? "")) this.update({ refusal: void 0 });
+        this.update({ loading: false, filesProblem: void 0, planProblem: void 0, ...found });
       }
       async #fetchPlan() {
         const target = previewTarget(this.rewind);
@@ -2568,21 +2607,22 @@ var init_rewind2 = __esm({
 function setIfChanged(store, value) {
   if (JSON.stringify(value) !== JSON.stringify(store.get())) store.set(value);
 }
-function measure(scroller) {
+function measure(scroller, composer) {
   const { left, top, bottom } = scroller.getBoundingClientRect();
-  const rail = ownRail()?.getBoundingClientRect();
+  const rail = ownRail(scroller)?.getBoundingClientRect();
   return {
     left,
     right: left + scroller.clientWidth,
     top,
     bottom,
-    composerTop: bottom - (composerSeat()?.offsetHeight ?? 0),
+    composerTop: bottom - (composer?.offsetHeight ?? 0),
     ownRailLeft: rail?.width ? rail.left : void 0
   };
 }
 function watchColumn() {
   let scroller = null;
   let flow = null;
+  let composer = null;
   let promptRows;
   function read() {
     promptRows ??= [...flow?.querySelectorAll(HUMAN_ROW) ?? []];
@@ -2591,7 +2631,7 @@ function watchColumn() {
     setIfChanged(reading, row && { promptId: promptIdOf(row), before: !atTop });
   }
   function update() {
-    setIfChanged(column, scroller && flow ? measure(scroller) : void 0);
+    setIfChanged(column, scroller && flow ? measure(scroller, composer) : void 0);
     read();
   }
   const sizes = new ResizeObserver(update);
@@ -2601,9 +2641,10 @@ function watchColumn() {
     detach();
     flow = next;
     scroller = conversationScroller();
+    composer = composerSeat();
     promptRows = void 0;
     scroller?.addEventListener("scroll", read, { passive: true });
-    for (const element of [scroller, flow, composerSeat()]) if (element) sizes.observe(element);
+    for (const element of [scroller, flow, composer]) if (element) sizes.observe(element);
     if (!flow) update();
   }
   function detach() {
@@ -2647,15 +2688,19 @@ var init_column = __esm({
 });
 
 // client/outline/messages.ts
+function dateFormat(locale, options) {
+  let formatter;
+  return (date) => (formatter ??= new Intl.DateTimeFormat(locale, options)).format(date);
+}
 function clock(locale) {
   const hours = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" };
-  const today = new Intl.DateTimeFormat(locale, hours);
-  const thisYear = new Intl.DateTimeFormat(locale, { month: "short", day: "numeric", ...hours });
-  const earlier = new Intl.DateTimeFormat(locale, { dateStyle: "medium" });
+  const today = dateFormat(locale, hours);
+  const thisYear = dateFormat(locale, { month: "short", day: "numeric", ...hours });
+  const earlier = dateFormat(locale, { dateStyle: "medium" });
   return (time) => {
     const [then, now] = [new Date(time), /* @__PURE__ */ new Date()];
-    if (then.toDateString() === now.toDateString()) return today.format(then);
-    return (then.getFullYear() === now.getFullYear() ? thisYear : earlier).format(then);
+    if (then.toDateString() === now.toDateString()) return today(then);
+    return (then.getFullYear() === now.getFullYear() ? thisYear : earlier)(then);
   };
 }
 var SHORTCUT, en5, zh5, messages4;

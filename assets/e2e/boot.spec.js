@@ -72,19 +72,3 @@ test('the client and its styles stay when DSH unloads its entry', async ({ conte
   await rollBack(app, 1)
   await app.expectPrompts('one')
 })
-
-test('a feature that fails shows the red bar, and leaves the others working', async ({ context, openTab, server }) => {
-  await context.addInitScript(() => {
-    const listen = window.addEventListener
-    window.addEventListener = (type, ...rest) => {
-      if (type === 'beforeunload') throw new Error('no unloading here')
-      listen(type, ...rest)
-    }
-  })
-  const app = await openTab()
-  await expect(app.faultBar).toHaveText('dsh-rollback: "rewind" has stopped working: no unloading here')
-  await app.say('one')
-  await expect(app.page.locator('.dsh-rb-seat')).toHaveCount(0)
-  await server.stop()
-  await expect(app.dock).toContainText('dsh-rollback is not answering').finally(() => server.restart())
-})

@@ -5,6 +5,7 @@ import { numbered, Rail } from './support/rail.js'
 
 const SIZES = (process.env.BENCH_TURNS ?? '300,3000').split(',').map(Number)
 const ROUNDS = 5
+const STREAM_ROUNDS = 3
 const NEEDLE = 'needle'
 const FRAME_MS = 1000 / 60
 
@@ -63,7 +64,12 @@ async function framesDuring(page, work) {
   const busyMs = 1000 * metrics.find(({ name }) => name === 'TaskDuration').value
   const gaps = times.slice(1).map((time, index) => time - times[index])
   const dropped = gaps.reduce((sum, gap) => sum + Math.max(0, Math.round(gap / FRAME_MS) - 1), 0)
-  return `${dropped} of ${gaps.length + dropped} frames dropped, longest ${Math.max(...gaps).toFixed(0)} ms, main thread ${busyMs.toFixed(0)} ms`
+  return { dropped, frames: gaps.length + dropped, longest: Math.max(...gaps), busyMs }
+}
+
+function printFrames(row, ...runs) {
+  const middle = (field) => median(runs.map((run) => run[field])).toFixed(0)
+  print(row, `${middle('dropped')} of ${middle('frames')} frames dropped, longest ${middle('longest')} ms, main thread ${middle('busyMs')} ms`)
 }
 
 async function typeAndErase(page) {
@@ -74,7 +80,7 @@ async function typeAndErase(page) {
 }
 
 for (const turns of SIZES) {
-  test(`outline at ${turns} turns`, async ({ openTab, workspace, server }) => {
+  test(`outline at ${turns} turns`, async ({ openTab, workspace, server, dsh }) => {
     const { sessionId } = workspace
     await workspace.seed(...numbered(turns, wording))
     await server.restart()
@@ -103,18 +109,28 @@ for (const turns of SIZES) {
     print(`${turns} turns: search, with fetching the timeline`, beside(search + timeline))
     print(`${turns} turns: search, with the proxy's first read of the log`, beside(search + firstRead))
 
-    const stream = () => workspace.seed(`pace: 20\n${'word '.repeat(200)}`)
-    const setOutline = (outline) => postJson(new URL('/api/conversation-rollback', server.url), { operation: 'settings.update', patch: { outline } })
-    print(`${turns} turns: typing in the search`, await framesDuring(page, () => typeAndErase(page)))
+    printFrames(`${turns} turns: typing in the search`, await framesDuring(page, () => typeAndErase(page)))
     await app.composer.focus()
-    print(`${turns} turns: typing in DSH's composer`, await framesDuring(page, () => typeAndErase(page)))
-    // The first answer that a page draws warms up DSH's own code.
-    await stream()
-    print(`${turns} turns: an answer streams, outline pinned`, await framesDuring(page, stream))
-    await setOutline(false)
-    await expect(rail.root).toBeHidden()
-    print(`${turns} turns: an answer streams, outline off`, await framesDuring(page, stream))
-    await setOutline(true)
+    printFrames(`${turns} turns: typing in DSH's composer`, await framesDuring(page, () => typeAndErase(page)))
+
+    const stream = (words) => workspace.seed(`pace: 20\n${'word '.repeat(words)}`)
+    const subjects = [
+      { name: 'without the proxy', url: dsh.url, outline: false, runs: [] },
+      { name: 'outline off', url: server.url, outline: false, runs: [] },
+      { name: 'outline pinned', url: server.url, outline: true, runs: [] },
+    ]
+    for (let round = 0; round < STREAM_ROUNDS; round++) {
+      for (const { url, outline, runs } of subjects) {
+        await postJson(new URL('/api/conversation-rollback', server.url), { operation: 'settings.update', patch: { outline } })
+        await page.goto(url)
+        await expect(app.prompts.last()).toBeVisible()
+        await expect(rail.card).toBeVisible({ visible: outline })
+        // The first answer that a page draws warms up DSH's own code.
+        await stream(50)
+        runs.push(await framesDuring(page, () => stream(200)))
+      }
+    }
+    for (const { name, runs } of subjects) printFrames(`${turns} turns: an answer streams, ${name}`, ...runs)
 
     await rail.search.fill('Task 1: needle')
     const jumped = performance.now()
@@ -122,8 +138,8 @@ for (const turns of SIZES) {
     await page.locator('.dsh-toc-tick[data-turn="1"][data-current="true"]').waitFor({ timeout: 0 })
     print(`${turns} turns: jump to the first, DSH loading every turn`, `${((performance.now() - jumped) / 1000).toFixed(1)} s`)
     await rail.search.fill('')
-    print(`${turns} turns, all loaded: typing in the search`, await framesDuring(page, () => typeAndErase(page)))
+    printFrames(`${turns} turns, all loaded: typing in the search`, await framesDuring(page, () => typeAndErase(page)))
     await app.composer.focus()
-    print(`${turns} turns, all loaded: typing in DSH's composer`, await framesDuring(page, () => typeAndErase(page)))
+    printFrames(`${turns} turns, all loaded: typing in DSH's composer`, await framesDuring(page, () => typeAndErase(page)))
   })
 }

@@ -111,8 +111,8 @@ test('the search covers turns that are not loaded, in any case, width and script
   await rail.expectAtTop(app.prompts.filter({ hasText: '登录' }))
 })
 
-test('a jump loads older history, and what is being read stays put meanwhile', async ({ openTab, workspace }) => {
-  await workspace.seed(...numbered(60))
+test('a jump loads older history in growing pages, keeps what is being read in place, and draws no buttons on the way', async ({ openTab, workspace }) => {
+  await workspace.seed(...numbered(80))
   const app = await openTab()
   const rail = await new Rail(app).open()
   const held = []
@@ -135,10 +135,19 @@ test('a jump loads older history, and what is being read stays put meanwhile', a
   await nextPage()
   await expect.poll(() => held.length).toBe(1)
   expect(Math.abs((await rail.offsetOf(beingRead)) - offset)).toBeLessThanOrEqual(1)
+  expect(held[0].request().postDataJSON().payload.maxMessages).toBe(75)
 
   await app.page.unroute('**/api/session.history')
   await rail.expectAtTop(prompt(1))
   await expect(rail.currentTick).toHaveAttribute('data-turn', '1')
+  await expect(button(prompt(1), 'Edit')).toBeEnabled()
+  await expect(button(prompt(20), 'Edit')).toHaveCount(0)
+
+  await rail.search.fill('prompt 20.')
+  await rail.row('prompt 20.').hover()
+  await button(rail.row('prompt 20.'), 'Edit').click()
+  await expect(app.editor.getByRole('textbox')).toBeFocused()
+  await expect(app.editor).toBeInViewport({ ratio: 1 })
 })
 
 test('a row counts its files and offers its turn’s actions', async ({ app, workspace }) => {

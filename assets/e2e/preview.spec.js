@@ -45,3 +45,13 @@ test('a long list of files gets the height of the window, clear of the second cl
   await confirm.click()
   await expect(app.dock).toContainText('40 files restored')
 })
+
+test('in a narrow window our buttons leave DSH’s timing text in sight, and clear of the next prompt', async ({ app }) => {
+  await app.page.setViewportSize({ width: 480, height: 800 })
+  await app.say(...THREE_TURNS.slice(0, 2))
+  await expect(button(app.answer(1), 'What did this turn change?')).toBeVisible()
+  const timing = app.answer(1).getByText('Ran for')
+  await app.answer(1).hover()
+  await expect(timing).toBeInViewport({ ratio: 1 })
+  await expectApart(timing, app.prompt(2))
+})

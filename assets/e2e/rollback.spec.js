@@ -87,6 +87,28 @@ test('half a message survives in each tab, and the second tab follows', async ({
   await expect.poll(() => workspace.lastRequest()).toMatchObject({ prompts: ['one', 'typed in the first'], images: [0, 1] })
 })
 
+test('of two tabs that roll back at once one wins, and both show its result', async ({ context, app, openTab, workspace }) => {
+  await app.say('one', 'two')
+  const tabs = [app, await openTab()]
+  const held = []
+  await context.route('**/api/conversation-rollback', (route) => (route.request().postDataJSON().atSeq ? held.push(route) : route.continue()))
+  for (const tab of tabs) await (await arm(tab, tab.answer(1), 'Roll back to here')).click()
+  await expect.poll(() => held.length).toBe(2)
+  const replies = await Promise.all(
+    held.map(async (route) => {
+      await route.continue()
+      return (await route.request().response()).json()
+    }),
+  )
+  expect(replies.map(({ code = 'won' }) => code).sort()).toEqual([expect.stringMatching(/agent-busy|nothing-to-remove/), 'won'])
+  for (const tab of tabs) {
+    await tab.expectPrompts('one')
+    await expect(tab.dock).toContainText('Rolled back')
+    await expect(tab.panel.or(tab.faultBar)).toHaveCount(0)
+  }
+  expect(await workspace.sessions()).toHaveLength(2)
+})
+
 test('a rollback whose reply is lost happens once, and the page follows it', async ({ app, workspace }) => {
   await app.say('one', 'two')
   await app.page.route('**/api/conversation-rollback', async (route) => {

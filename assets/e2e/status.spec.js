@@ -1,8 +1,7 @@
-import { rmSync, writeFileSync } from 'node:fs'
+import { truncateSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from './support/fixtures.js'
-import { AFTER_ONE, arm, button, contents, historySent, THREE_TURNS } from './support/rewind.js'
-import { startProxy } from './support/servers.js'
+import { AFTER_ONE, arm, button, contents, historySent, rollBack, THREE_TURNS, withdraw } from './support/rewind.js'
 
 test('the page recovers when DSH is killed in mid-turn and comes back', async ({ app, workspace, dsh }) => {
   await app.say(...THREE_TURNS.slice(0, 2))
@@ -23,38 +22,50 @@ test('the page recovers when DSH is killed in mid-turn and comes back', async ({
   expect(await historySent(app, workspace)).toEqual(['one', 'next'])
 })
 
-test('when checkpoints fail the page says so, and chatting and rewinding the conversation go on', async ({ scratch, dsh, openTab, workspace }) => {
-  const damaged = await startProxy(scratch, dsh, join(scratch, 'damaged-state'))
-  try {
-    rmSync(join(damaged.stateDir, 'workspaces'), { recursive: true, force: true })
-    writeFileSync(join(damaged.stateDir, 'workspaces'), 'not a folder')
-    const app = await openTab(workspace.sessionId, damaged)
-    await app.say(...THREE_TURNS.slice(0, 2))
-    await expect(app.dock).toContainText(/Checkpoints are failing.*not a directory/)
-    await arm(app, app.prompt(2), 'Withdraw')
-    await button(app.panel, 'Withdraw conversation only').click()
-    await app.expectPrompts('one')
-    expect(workspace.read('a.txt')).toBe('2\n')
-  } finally {
-    await damaged.stop()
+test('a prompt that waits for a large checkpoint shows how far that is, and is then sent', async ({ app, workspace, server }) => {
+  for (let n = 0; n < 2000; n++) {
+    // Sparse files are quick to make and slow to read.
+    workspace.write(`data/${n}`, String(n))
+    truncateSync(join(workspace.dir, `data/${n}`), 256 << 10)
   }
+  await server.slowedDuring(async () => {
+    await app.send('one\nrun: rm data/7')
+    await expect(app.dock).toContainText(/Saving a checkpoint before your message is sent… [1-9][\d,]* files? read/)
+    expect(await workspace.requests()).toEqual([])
+  })
+  await expect(app.answer(1)).toBeVisible()
+  await expect(app.dock).toBeHidden()
+  await withdraw(app, 1)
+  expect(workspace.read('data/7')).toHaveLength(256 << 10)
 })
 
-// A real checkpoint is too quick to be seen, so the proxy's messages are added to its socket.
-test('a prompt that waits for its checkpoint shows progress, and a notice is shown', async ({ context, openTab, workspace }) => {
-  const socket = Promise.withResolvers()
-  await context.routeWebSocket('**/rollback/events', (route) => {
-    route.connectToServer()
-    socket.resolve(route)
-  })
+test('typing after a pause tells the proxy, once, to get ready for a prompt', async ({ context, openTab, workspace }) => {
+  const views = []
+  const record = (socket) => socket.url().endsWith('/rollback/events') && socket.on('framesent', ({ payload }) => views.push(JSON.parse(payload).view))
+  context.on('page', (page) => page.on('websocket', record))
   const app = await openTab()
-  const announce = async (message) => (await socket.promise).send(JSON.stringify(message))
-  await announce({ type: 'capture', sessionId: workspace.sessionId, files: 12000, done: false })
-  await expect(app.dock).toContainText('12,000 files read')
-  await announce({ type: 'capture', sessionId: workspace.sessionId, files: 15000, done: true })
-  await expect(app.dock).toBeHidden()
-  await announce({ type: 'notice', code: 'recovered', message: '', completed: false })
-  await expect(app.dock).toContainText('A rewind was interrupted, and has been taken back')
+  await expect.poll(() => views.at(-1)).toBe(workspace.sessionId)
+  views.length = 0
+  await app.page.evaluate(() => {
+    const later = Date.now() + 60_000
+    Date.now = () => later
+  })
+  await app.composer.pressSequentially('one')
+  await app.composer.press('Enter')
+  await expect(app.answer(1)).toBeVisible()
+  expect(views).toEqual([workspace.sessionId])
+})
+
+test('an original that has a job at work stays in the sidebar, and the page says why', async ({ app, workspace }) => {
+  await app.say('one', 'job: until test -e stop; do sleep 0.1; done')
+  try {
+    await rollBack(app, 1)
+    await expect(app.dock).toContainText('The original has unfinished work, so it stays in the sidebar')
+    await app.expectPrompts('one')
+    expect(await workspace.sidebar()).toHaveLength(2)
+  } finally {
+    workspace.write('stop', '')
+  }
 })
 
 test('the page follows the language switch without a reload', async ({ app, dsh }) => {

@@ -3,6 +3,8 @@ import type { ProxyEvent } from './types'
 
 const FIRST_RETRY_MS = 250
 const LONGEST_RETRY_MS = 3000
+/** The proxy frees a workspace's caches after 30 seconds without use. */
+const REMIND_AFTER_MS = 20_000
 
 /** The proxy keeps no backlog, so whoever follows events refetches when this becomes `open`. */
 export const connection = new Store<'connecting' | 'open' | 'lost'>('connecting')
@@ -26,14 +28,22 @@ export function onConnected(handle: () => void): () => void {
   })
 }
 
-/** Keeps /rollback/events open, and tells the proxy which session is on show. */
+/**
+ * Keeps /rollback/events open, and tells the proxy which session is on show. It
+ * says so again while the user types, so that the next checkpoint is quick.
+ */
 export function connectEvents(view: Store<string | undefined>): () => void {
   let socket: WebSocket
   let retry: number | undefined
   let delay = FIRST_RETRY_MS
+  let viewSentAt = 0
 
   const sendView = () => {
+    viewSentAt = Date.now()
     if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ view: view.get() ?? '' }))
+  }
+  const remind = () => {
+    if (Date.now() - viewSentAt >= REMIND_AFTER_MS) sendView()
   }
 
   function connect(): void {
@@ -56,8 +66,10 @@ export function connectEvents(view: Store<string | undefined>): () => void {
 
   connect()
   const unsubscribe = view.subscribe(sendView)
+  addEventListener('beforeinput', remind, { capture: true })
   return () => {
     unsubscribe()
+    removeEventListener('beforeinput', remind, { capture: true })
     clearTimeout(retry)
     socket.onclose = null
     socket.close()

@@ -111,4 +111,4 @@ export type ProxyEvent =
   | { type: 'replaced'; from: string; to: string }
   | { type: 'capture'; sessionId: string; files: number; done: boolean }
   | { type: 'settings' }
-  | ({ type: 'notice'; completed?: boolean } & Problem)
+  | { type: 'notice'; code: 'recovered'; completed: boolean }

@@ -28,23 +28,27 @@ function setIfChanged<T>(store: Store<T>, value: T): void {
   if (JSON.stringify(value) !== JSON.stringify(store.get())) store.set(value)
 }
 
-function measure(scroller: HTMLElement): Column {
+function measure(scroller: HTMLElement, composer: HTMLElement | null): Column {
   const { left, top, bottom } = scroller.getBoundingClientRect()
-  const rail = ownRail()?.getBoundingClientRect()
+  const rail = ownRail(scroller)?.getBoundingClientRect()
   return {
     left,
     right: left + scroller.clientWidth,
     top,
     bottom,
-    composerTop: bottom - (composerSeat()?.offsetHeight ?? 0),
+    composerTop: bottom - (composer?.offsetHeight ?? 0),
     ownRailLeft: rail?.width ? rail.left : undefined,
   }
 }
 
-/** Keeps `column` and `reading` current. It measures only where the browser has just laid the page out. */
+/**
+ * Keeps `column` and `reading` current. It runs in every frame of a streaming
+ * answer, so it searches no rows, and measures only just after a layout.
+ */
 export function watchColumn(): () => void {
   let scroller: HTMLElement | null = null
   let flow: HTMLElement | null = null
+  let composer: HTMLElement | null = null
   let promptRows: HTMLElement[] | undefined
 
   function read(): void {
@@ -55,7 +59,7 @@ export function watchColumn(): () => void {
   }
 
   function update(): void {
-    setIfChanged(column, scroller && flow ? measure(scroller) : undefined)
+    setIfChanged(column, scroller && flow ? measure(scroller, composer) : undefined)
     read()
   }
 
@@ -67,9 +71,10 @@ export function watchColumn(): () => void {
     detach()
     flow = next
     scroller = conversationScroller()
+    composer = composerSeat()
     promptRows = undefined
     scroller?.addEventListener('scroll', read, { passive: true })
-    for (const element of [scroller, flow, composerSeat()]) if (element) sizes.observe(element)
+    for (const element of [scroller, flow, composer]) if (element) sizes.observe(element)
     if (!flow) update()
   }
 

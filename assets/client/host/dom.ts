@@ -8,6 +8,8 @@ export const ROW = '[data-chat-anchor-key]'
 /** The foot of a completed turn. The attribute's value is the turn's number. */
 export const TURN_TAIL = '[data-turn-tail]'
 export const SCROLLER = '[data-conversation-scroll]'
+const FLOW = '[data-chat-flow]'
+const COMPOSER_SEAT = '[data-composer-seat]'
 
 export function conversationScroller(): HTMLElement | null {
   return document.querySelector(SCROLLER)
@@ -15,18 +17,19 @@ export function conversationScroller(): HTMLElement | null {
 
 /** The rows' parent. Only the Chat view has one. */
 export function chatFlow(): HTMLElement | null {
-  return document.querySelector('[data-chat-flow]')
+  return document.querySelector(FLOW)
 }
 
 /** The turn rail that DSH has from 0.1.2 on. Its label is translated, so it is known by its place. */
-export function ownRail(): HTMLElement | undefined {
-  const landmarks = conversationScroller()?.getElementsByTagName('nav') ?? []
-  return [...landmarks].find((nav) => !nav.closest('[data-chat-flow], [data-composer-seat]'))
+export function ownRail(within: Element): Element | undefined {
+  if (within.matches('nav')) return within
+  if (within.matches(`${FLOW}, ${COMPOSER_SEAT}`)) return undefined
+  return [...within.children].map(ownRail).find(Boolean)
 }
 
 /** The composer and what is docked on it. It covers the foot of the scroller. */
 export function composerSeat(): HTMLElement | null {
-  return document.querySelector('[data-composer-seat]')
+  return document.querySelector(COMPOSER_SEAT)
 }
 
 export function composerField(): HTMLElement | null | undefined {

@@ -1,15 +1,29 @@
 import { waitFor } from '../lib/wait'
 import { promptRow, ROW } from './dom'
 import { holdReadingPosition } from './scroll'
-import { service } from './services'
+import { service, type Session } from './services'
 import { currentSession } from './sessions'
 
 const PAGE_TIMEOUT_MS = 30_000
 const RENDER_TIMEOUT_MS = 1000
 /** DSH reports a page that failed only by not growing. */
 const MAX_FRUITLESS_PAGES = 3
+/** DSH lays out all loaded rows for each page, so with pages of one size a far jump takes quadratic time. */
+const PAGE_GROWTH = 1.5
 
 const rowCount = () => document.querySelectorAll(ROW).length
+
+/** Loads a page `scale` times as long as DSH's own, or a usual one where DSH fetches it in another way. */
+function loadOlder(session: Session, scale: number): Promise<void> {
+  const { history } = session
+  if (typeof history !== 'function') return session.loadOlder()
+  session.history = (page) => history.call(session, { ...page, maxMessages: Math.round(page.maxMessages * scale) })
+  try {
+    return session.loadOlder()
+  } finally {
+    session.history = history
+  }
+}
 
 /** Pages back through the session on show until that prompt has a row. Undefined if it never gets one. */
 export async function loadPromptRow(promptId: string, signal?: AbortSignal): Promise<HTMLElement | undefined> {
@@ -17,11 +31,12 @@ export async function loadPromptRow(promptId: string, signal?: AbortSignal): Pro
   const session = sessionId === undefined ? undefined : service('sessions').binding(sessionId)?.session
   const isWanted = () => !signal?.aborted && currentSession.get() === sessionId
   let fruitless = 0
+  let pages = 0
   const release = holdReadingPosition()
   try {
     while (isWanted() && !promptRow(promptId) && session?.getSnapshot().hasMore && fruitless < MAX_FRUITLESS_PAGES) {
       const before = rowCount()
-      await session.loadOlder()
+      await loadOlder(session, PAGE_GROWTH ** pages++)
       await waitFor(() => !session.getSnapshot().loadingOlder, PAGE_TIMEOUT_MS)
       fruitless = (await waitFor(() => rowCount() > before, RENDER_TIMEOUT_MS)) ? 0 : fruitless + 1
     }

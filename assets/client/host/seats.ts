@@ -1,7 +1,7 @@
 // DSH has no slot under a prompt, and none under an answer that was stopped.
 // So we add an empty element to each row of icons, and render into that.
 import { Store } from '../lib/store'
-import { composerSeat, isInSidePanel, PROMPT_ROW, promptIdOf, TURN_TAIL } from './dom'
+import { composerSeat, conversationScroller, isInSidePanel, PROMPT_ROW, promptIdOf, TURN_TAIL } from './dom'
 
 /** A place for buttons, beside DSH's own. */
 export type Seat = { key: number; row: HTMLElement; element: HTMLElement } & (
@@ -23,32 +23,43 @@ function neighbourIn(row: HTMLElement): Element | null | undefined {
   return icons?.querySelector(':scope > [data-slot$=".assistant-actions"]') ?? icons?.querySelector(':scope > button')
 }
 
-/** Keeps `seats` in step with the rows on show. */
-export function watchSeats(): () => void {
-  let byRow = new Map<HTMLElement, Seat>()
-  let nextKey = 0
+let nextKey = 0
 
-  function addSeat(row: HTMLElement): Seat | undefined {
-    const neighbour = neighbourIn(row)
-    // Its turn numbers are another session's.
-    if (!neighbour || isInSidePanel(row)) return undefined
-    const element = Object.assign(document.createElement('span'), { className: 'dsh-rb-seat' })
-    neighbour.after(element)
-    const place = { key: nextKey++, row, element }
-    return row.matches(PROMPT_ROW)
-      ? { ...place, kind: 'prompt', promptId: promptIdOf(row) }
-      : { ...place, kind: 'answer', turn: Number(row.dataset.turnTail) }
+function addSeat(row: HTMLElement): Seat | undefined {
+  const neighbour = neighbourIn(row)
+  // Its turn numbers are another session's.
+  if (!neighbour || isInSidePanel(row)) return undefined
+  const element = Object.assign(document.createElement('span'), { className: 'dsh-rb-seat' })
+  neighbour.after(element)
+  const place = { key: nextKey++, row, element }
+  return row.matches(PROMPT_ROW)
+    ? { ...place, kind: 'prompt', promptId: promptIdOf(row) }
+    : { ...place, kind: 'answer', turn: Number(row.dataset.turnTail) }
+}
+
+/**
+ * Keeps `seats` in step with the rows. A row gets its seat when it first comes
+ * near the view, as every button is drawn again when a turn starts or ends.
+ */
+export function watchSeats(): () => void {
+  let nearness: IntersectionObserver | undefined
+
+  function seatNearRows(entries: IntersectionObserverEntry[]): void {
+    const rows = new Set(entries.filter(({ isIntersecting }) => isIntersecting).map(({ target }) => target as HTMLElement))
+    for (const row of rows) nearness?.unobserve(row)
+    if (rows.size > 0) seats.set([...seats.get(), ...[...rows].flatMap((row) => addSeat(row) ?? [])])
   }
 
   function scan(): void {
-    const known = byRow
-    byRow = new Map()
-    for (const row of document.querySelectorAll<HTMLElement>(ROWS)) {
-      const existing = known.get(row)
-      const seat = existing && row.contains(existing.element) ? existing : addSeat(row)
-      if (seat) byRow.set(row, seat)
+    const kept = seats.get().filter(({ element }) => element.isConnected)
+    if (kept.length < seats.get().length) seats.set(kept)
+    const root = conversationScroller()
+    if (nearness?.root !== root) {
+      nearness?.disconnect()
+      nearness = new IntersectionObserver(seatNearRows, { root, rootMargin: '100% 0px' })
     }
-    if (byRow.size !== known.size || [...byRow].some(([row, seat]) => known.get(row) !== seat)) seats.set([...byRow.values()])
+    const seated = new Set<Element>(kept.map(({ row }) => row))
+    for (const row of document.querySelectorAll(ROWS)) if (!seated.has(row)) nearness.observe(row)
   }
 
   // A streaming answer changes the page many times a second, and touches no row of ours.
@@ -63,7 +74,8 @@ export function watchSeats(): () => void {
   scan()
   return () => {
     observer.disconnect()
-    for (const { element } of byRow.values()) element.remove()
+    nearness?.disconnect()
+    for (const { element } of seats.get()) element.remove()
     seats.set([])
   }
 }

@@ -18,8 +18,10 @@ interface Slots {
   register(options: { name: string; id: string; order: number }, component: ComponentType<SlotProps>): () => void
 }
 
-interface Session extends Observable<{ hasMore: boolean; loadingOlder: boolean }> {
+export interface Session extends Observable<{ hasMore: boolean; loadingOlder: boolean }> {
   loadOlder(): Promise<void>
+  /** Private in 0.1.0, where `loadOlder` fetches its page with it. */
+  history?: (page: { maxMessages: number }) => unknown
 }
 
 interface Sessions {

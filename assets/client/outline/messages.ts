@@ -1,15 +1,21 @@
 import { MODIFIER } from '../lib/keys'
 import { count } from '../lib/plural'
 
+/** Makes its formatter at the first use: a page's first one takes long enough to hold up DSH's start. */
+function dateFormat(locale: string, options: Intl.DateTimeFormatOptions): (date: Date) => string {
+  let formatter: Intl.DateTimeFormat | undefined
+  return (date) => (formatter ??= new Intl.DateTimeFormat(locale, options)).format(date)
+}
+
 function clock(locale: string): (time: number) => string {
   const hours = { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const
-  const today = new Intl.DateTimeFormat(locale, hours)
-  const thisYear = new Intl.DateTimeFormat(locale, { month: 'short', day: 'numeric', ...hours })
-  const earlier = new Intl.DateTimeFormat(locale, { dateStyle: 'medium' })
+  const today = dateFormat(locale, hours)
+  const thisYear = dateFormat(locale, { month: 'short', day: 'numeric', ...hours })
+  const earlier = dateFormat(locale, { dateStyle: 'medium' })
   return (time) => {
     const [then, now] = [new Date(time), new Date()]
-    if (then.toDateString() === now.toDateString()) return today.format(then)
-    return (then.getFullYear() === now.getFullYear() ? thisYear : earlier).format(then)
+    if (then.toDateString() === now.toDateString()) return today(then)
+    return (then.getFullYear() === now.getFullYear() ? thisYear : earlier)(then)
   }
 }
 

@@ -4,6 +4,7 @@ import type { Turn } from '../api/types'
 import { composerOf } from '../host/composer'
 import { reportFault } from '../host/fault-bar'
 import { loadPromptRow } from '../host/history'
+import { scrollClearOfComposer } from '../host/seats'
 import { Store } from '../lib/store'
 import { addToComposer, lastMove } from '../session/succession'
 import { openingPrompt, timeline } from '../session/timeline'
@@ -35,7 +36,11 @@ export function openEditor(sessionId: string, turn: Turn, opener: HTMLElement): 
   }
   edit.summoned.set(true)
   edits.set(new Map(edits.get()).set(prompt.id, edit))
-  loadPromptRow(prompt.id).catch((error: unknown) => reportFault('history', error))
+  // Only a row near the view has a seat for the editor.
+  loadPromptRow(prompt.id).then(
+    (row) => row && scrollClearOfComposer(row),
+    (error: unknown) => reportFault('history', error),
+  )
 }
 
 export function closeEditor(promptId: string): void {

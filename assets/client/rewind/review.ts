@@ -6,6 +6,8 @@ import { previewTarget, send, type Rewind } from './rewind'
 
 /** Refusals that a fresh plan answers. */
 const PLAN_PROBLEMS = new Set(['no-checkpoint', 'workspace-busy', 'plan-stale', 'needs-confirmation'])
+/** Refusals that no longer hold once a plan has arrived. */
+const OUTAGES = new Set(['offline', 'unavailable'])
 
 export interface ReviewState {
   plan?: Plan
@@ -72,7 +74,9 @@ export class Review {
     const load = ++this.#loads
     this.update({ loading: true })
     const found = await this.#fetchPlan().catch((error: unknown) => ({ planProblem: problemOf(error) }))
-    if (load === this.#loads) this.update({ loading: false, filesProblem: undefined, planProblem: undefined, ...found })
+    if (load !== this.#loads) return
+    if ('plan' in found && OUTAGES.has(this.state.get().refusal?.code ?? '')) this.update({ refusal: undefined })
+    this.update({ loading: false, filesProblem: undefined, planProblem: undefined, ...found })
   }
 
   async #fetchPlan(): Promise<Partial<ReviewState>> {

@@ -2,7 +2,6 @@
 import { useEffect, useState } from 'react'
 import { connection, onEvent } from '../api/events'
 import { useProblemText } from '../api/problems'
-import type { Problem } from '../api/types'
 import type { Feature } from '../host/feature'
 import { useMessages } from '../host/locale'
 import type { SlotProps } from '../host/services'
@@ -20,7 +19,8 @@ const waiting = {
 }
 
 const capture = new Store<{ sessionId: string; files: number } | undefined>(undefined)
-const notice = new Store<Problem | undefined>(undefined)
+/** What became of an interrupted rewind, and when this tab heard of it. */
+const recovery = new Store<{ completed: boolean; time: number } | undefined>(undefined)
 const dismissedWarning = new Store<string | undefined>(undefined)
 
 function useLasting(condition: boolean): boolean {
@@ -40,7 +40,7 @@ function Status({ sessionId }: SlotProps) {
   const describe = useProblemText()
   const waitingText = useMessages(waiting)
   const progress = useStore(capture)
-  const news = useStore(notice)
+  const recovered = useStore(recovery)
   const warning = useSelection(timeline, (current) => current?.warning)
   const dismissed = useStore(dismissedWarning)
   const unanswered = useStore(timelineProblem)
@@ -53,19 +53,23 @@ function Status({ sessionId }: SlotProps) {
       {warning && warning.message !== dismissed && (
         <DockLine icon="warning" text={describe(warning)} onDismiss={() => dismissedWarning.set(warning.message)} />
       )}
-      {news && <DockLine icon="warning" text={describe(news)} onDismiss={() => notice.set(undefined)} />}
+      {recovered && (
+        <DockLine icon="warning" text={describe(recovered.completed ? 'recovered-completed' : 'recovered-reverted')} onDismiss={() => recovery.set(undefined)} />
+      )}
       {isWaiting && progress && <DockLine icon="busy" text={waitingText(progress.files)} />}
     </>
   )
 }
 
+/** Beside a later rewind, it would seem to speak of that one. */
+function dropOutdatedRecovery(): void {
+  if ((timeline.get()?.lastOperation?.time ?? 0) > (recovery.get()?.time ?? Infinity)) recovery.set(undefined)
+}
+
 export const mount: Feature = (scope) => {
   scope.onUnmount(onEvent('capture', (event) => capture.set(event.done ? undefined : event)))
   scope.onUnmount(connection.subscribe(() => capture.set(undefined)))
-  scope.onUnmount(
-    onEvent('notice', ({ code, message, completed }) => {
-      notice.set({ code: code === 'recovered' ? `recovered-${completed ? 'completed' : 'reverted'}` : code, message })
-    }),
-  )
+  scope.onUnmount(onEvent('notice', ({ completed }) => recovery.set({ completed, time: Date.now() })))
+  scope.onUnmount(timeline.subscribe(dropOutdatedRecovery))
   scope.fill('dock', Status, -20)
 }

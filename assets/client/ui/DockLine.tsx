@@ -22,8 +22,10 @@ export function DockLine({ icon, text, onDismiss, children }: Props) {
     <div className="dsh-rb-dock dsh-rb-docked" role="status">
       <Icon name={icon} />
       <span className="dsh-rb-dock-text">{text}</span>
-      {children}
-      {onDismiss && <IconButton icon="close" label={dismiss} onPress={close} />}
+      <span className="dsh-rb-dock-controls">
+        {children}
+        {onDismiss && <IconButton icon="close" label={dismiss} onPress={close} />}
+      </span>
     </div>
   )
 }

@@ -35,6 +35,11 @@ export class App {
     return this.page.locator(`[data-turn-tail="${turn}"]`)
   }
 
+  /** The line above the composer that has this text. */
+  notice(text) {
+    return this.dock.filter({ hasText: text })
+  }
+
   /** Sends a prompt from the composer, and does not wait for the answer. */
   async send(text) {
     await this.composer.fill(text)

@@ -35,12 +35,19 @@ export const test = base.extend({
   /** The proxy. Playwright has a fixture of that name already. */
   server: [
     async ({ scratch, dsh }, use) => {
-      const proxy = await startProxy(scratch, dsh, join(scratch, 'state'))
+      const proxy = await startProxy(scratch, dsh)
       await use(proxy)
       await proxy.stop()
     },
     shared,
   ],
+
+  /** Starts a proxy for this test alone, with the options of `startProxy`. */
+  startOwnProxy: async ({ scratch, dsh }, use) => {
+    let proxy
+    await use(async (options) => (proxy = await startProxy(scratch, dsh, options)))
+    await proxy?.stop()
+  },
 
   workspace: async ({ scratch, dsh }, use) => {
     const dir = mkdtempSync(join(scratch, 'project-'))
@@ -48,12 +55,15 @@ export const test = base.extend({
     await use(new Workspace(dsh, dir, sessionId))
   },
 
+  /** The proxy that tabs go through, unless they are told another. */
+  appProxy: ({ server }, use) => use(server),
+
   /** Opens the workspace's session in a new tab. An uncaught error in any tab fails the test. */
-  openTab: async ({ context, server, workspace }, use, testInfo) => {
+  openTab: async ({ context, appProxy, workspace }, use, testInfo) => {
     const errors = []
     context.on('weberror', (error) => errors.push(error.error().stack))
-    await use(async (sessionId = workspace.sessionId, through = server) => new App(await context.newPage(), through).open(sessionId))
-    if (testInfo.status !== testInfo.expectedStatus) await testInfo.attach('proxy log', { body: server.log().slice(-2000) })
+    await use(async (sessionId = workspace.sessionId, through = appProxy) => new App(await context.newPage(), through).open(sessionId))
+    if (testInfo.status !== testInfo.expectedStatus) await testInfo.attach('proxy log', { body: appProxy.log().slice(-2000) })
     expect(errors).toEqual([])
   },
 

@@ -11,7 +11,7 @@ export function buildPrograms(dir) {
 }
 
 /** Starts a program, and waits for the line by which it says that it is ready. */
-export async function start(program, args, readyLine) {
+export async function start([program, ...args], readyLine) {
   const child = spawn(program, args)
   const exited = once(child, 'exit')
   let log = ''
@@ -24,7 +24,7 @@ export async function start(program, args, readyLine) {
       child.kill(signal)
       await exited
     }
-    return { ready: ready[1], stop, log: () => log }
+    return { ready: ready[1], stop, signal: (name) => child.kill(name), log: () => log }
   }
   throw new Error(`${program} ended before it was ready:\n${log}`)
 }

@@ -20,12 +20,12 @@ export async function arm(app, row, name) {
 
 export async function withdraw(app, n) {
   await (await arm(app, app.prompt(n), 'Withdraw')).click()
-  await expect(app.dock).toContainText('Withdrawn')
+  await expect(app.notice('Withdrawn')).toBeVisible()
 }
 
 export async function rollBack(app, turn) {
   await (await arm(app, app.answer(turn), 'Roll back to here')).click()
-  await expect(app.dock).toContainText('Rolled back')
+  await expect(app.notice('Rolled back')).toBeVisible()
 }
 
 export async function startEdit(app, n, text) {
