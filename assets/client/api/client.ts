@@ -1,7 +1,7 @@
 import type { Config, Diff, FileChange, LineCounts, Outcome, Plan, Problem, Scope, Settings, Timeline } from './types'
 
 /** A refusal, or `offline` or `unauthorized` when the request got no further than HTTP. */
-export class ApiError extends Error implements Problem {
+class ApiError extends Error implements Problem {
   constructor(
     readonly code: string,
     message: string,

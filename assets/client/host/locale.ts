@@ -1,7 +1,7 @@
 import { Store, useStore } from '../lib/store'
 import type { Context } from './services'
 
-export type Language = 'en' | 'zh'
+type Language = 'en' | 'zh'
 
 /** One feature's texts. Type `zh` as `typeof en`, so that a missing text does not compile. */
 export type Catalogue<Messages> = Record<Language, Messages>

@@ -5,7 +5,7 @@ import { bindServices, type Context } from './services'
 import { keepStyles, type Style } from './styles'
 
 /** Features load one by one, so that a module which throws takes down only its own. */
-export type FeatureLoaders = Record<string, () => Promise<{ mount: Feature }>>
+type FeatureLoaders = Record<string, () => Promise<{ mount: Feature }>>
 
 const SERVICES_TIMEOUT_MS = 60_000
 

@@ -2,7 +2,7 @@
 // only some versions have it; callers test for the member, never for a version.
 import type { ComponentType } from 'react'
 
-export interface Observable<T> {
+interface Observable<T> {
   getSnapshot(): T
   subscribe(listener: () => void): () => void
 }

@@ -9,7 +9,7 @@ const PLAN_PROBLEMS = new Set(['no-checkpoint', 'workspace-busy', 'plan-stale', 
 /** Refusals that no longer hold once a plan has arrived. */
 const OUTAGES = new Set(['offline', 'unavailable'])
 
-export interface ReviewState {
+interface ReviewState {
   plan?: Plan
   loading: boolean
   sending: boolean
@@ -35,7 +35,7 @@ export function tickedPaths({ plan, ticks }: ReviewState): string[] {
 }
 
 /** What confirming would rewind. Undefined if the choices leave nothing to do. */
-export function scopeOf(state: ReviewState): Scope | undefined {
+function scopeOf(state: ReviewState): Scope | undefined {
   const files = restoresFiles(state) && (!state.plan || tickedPaths(state).length > 0)
   if (!state.conversation) return files ? 'files' : undefined
   return files ? 'both' : 'conversation'

@@ -10,7 +10,7 @@ export type Rewind = { sessionId: string } & (
   | { kind: 'undo'; undoId: string }
 )
 
-export interface Choices {
+interface Choices {
   scope: Scope
   keepSource: boolean
   planId?: string
