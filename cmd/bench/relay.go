@@ -54,7 +54,7 @@ func benchRelay(ctx context.Context, b *bench) error {
 		return err
 	}
 	defer ours.Stop()
-	httpUtil, err := startHTTPUtil(mock.URL)
+	httpUtil, err := startHTTPUtil(mock.URL, b.dir)
 	if err != nil {
 		return err
 	}

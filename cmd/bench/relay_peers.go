@@ -21,13 +21,18 @@ func init() {
 	flag.Func("serve-httputil", "internal: relay to this `URL` as the httputil peer", serveHTTPUtil)
 }
 
-// startHTTPUtil runs the peer in a process of its own, as ours is.
-func startHTTPUtil(upstream string) (*drive.Server, error) {
+// startHTTPUtil runs the peer in a process of its own, as ours is. It runs a copy of this
+// program: the same file would share its code in the CPU's caches with the client and the mock.
+func startHTTPUtil(upstream, dir string) (*drive.Server, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
-	return drive.Start(exec.Command(self, "-serve-httputil", upstream))
+	peer := filepath.Join(dir, "httputil")
+	if output, err := exec.Command("cp", self, peer).CombinedOutput(); err != nil {
+		return nil, fmt.Errorf("cp: %w: %s", err, output)
+	}
+	return drive.Start(exec.Command(peer, "-serve-httputil", upstream))
 }
 
 // serveHTTPUtil is httputil.ReverseProxy at its best: pooled buffers and
