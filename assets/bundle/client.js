@@ -1068,14 +1068,15 @@ async function loadPromptRow(promptId, signal) {
   const session = sessionId === void 0 ? void 0 : service("sessions").binding(sessionId)?.session;
   const isWanted = () => !signal?.aborted && currentSession.get() === sessionId;
   let fruitless = 0;
-  let pages = 0;
+  let scale = 1;
   const release = holdReadingPosition();
   try {
     while (isWanted() && !promptRow(promptId) && session?.getSnapshot().hasMore && fruitless < MAX_FRUITLESS_PAGES) {
       const before = rowCount();
-      await loadOlder(session, PAGE_GROWTH ** pages++);
+      await loadOlder(session, scale);
       await waitFor(() => !session.getSnapshot().loadingOlder, PAGE_TIMEOUT_MS);
       fruitless = await waitFor(() => rowCount() > before, RENDER_TIMEOUT_MS) ? 0 : fruitless + 1;
+      scale = fruitless > 0 ? 1 : Math.min(scale * PAGE_GROWTH, MAX_PAGE_SCALE);
     }
   } finally {
     release();
@@ -1083,7 +1084,7 @@ async function loadPromptRow(promptId, signal) {
   if (!isWanted()) return void 0;
   return await waitFor(() => promptRow(promptId), RENDER_TIMEOUT_MS) ?? void 0;
 }
-var PAGE_TIMEOUT_MS, RENDER_TIMEOUT_MS, MAX_FRUITLESS_PAGES, PAGE_GROWTH, rowCount;
+var PAGE_TIMEOUT_MS, RENDER_TIMEOUT_MS, MAX_FRUITLESS_PAGES, PAGE_GROWTH, MAX_PAGE_SCALE, rowCount;
 var init_history = __esm({
   "client/host/history.ts"() {
     "use strict";
@@ -1096,6 +1097,7 @@ var init_history = __esm({
     RENDER_TIMEOUT_MS = 1e3;
     MAX_FRUITLESS_PAGES = 3;
     PAGE_GROWTH = 1.5;
+    MAX_PAGE_SCALE = 16;
     rowCount = () => document.querySelectorAll(ROW).length;
   }
 });
@@ -1977,15 +1979,16 @@ function press(rewind, anchor) {
   else if (!armed?.state.get().sending) panel.set({ anchor, review: new Review(rewind) });
 }
 async function pressOnce(rewind, anchor, attempt) {
+  if (hurrying.get() && hurrying.get()?.sessionId !== rewind.sessionId) await waitFor(() => !hurrying.get(), REPLY_TIMEOUT_MS);
   if (hurrying.get()) return;
   if (panel.get()?.anchor === anchor) {
     press(rewind, anchor);
     return;
   }
   const review = new Review(rewind);
-  hurrying.set(true);
+  hurrying.set(rewind);
   const done = await attempt(review);
-  hurrying.set(false);
+  hurrying.set(void 0);
   if (!done && currentSession.get() === rewind.sessionId) panel.set({ anchor, review });
 }
 function undoNow(rewind, anchor) {
@@ -2009,19 +2012,21 @@ function startAction(action, subject, anchor) {
   else if (action === "edit") openEditor(sessionId, subject, anchor);
   else if (next && endSeq !== void 0) press({ kind: "rollback", sessionId, turn: next.turn, keptTurn: turn, atSeq: endSeq }, anchor);
 }
-var panel, hurrying;
+var REPLY_TIMEOUT_MS, panel, hurrying;
 var init_panels = __esm({
   "client/rewind/panels.ts"() {
     "use strict";
     init_sessions();
     init_store();
+    init_wait();
     init_timeline();
     init_turn_actions();
     init_edits();
     init_review();
+    REPLY_TIMEOUT_MS = 5e3;
     panel = new Store(void 0);
     panel.subscribe(() => armedAnchor.set(panel.get()?.anchor));
-    hurrying = new Store(false);
+    hurrying = new Store(void 0);
   }
 });
 

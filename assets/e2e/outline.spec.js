@@ -136,6 +136,8 @@ test('a jump loads older history in growing pages, keeps what is being read in p
   await expect.poll(() => held.length).toBe(1)
   expect(Math.abs((await rail.offsetOf(beingRead)) - offset)).toBeLessThanOrEqual(1)
   expect(held[0].request().postDataJSON().payload.maxMessages).toBe(75)
+  await held.pop().abort()
+  await expect.poll(() => held[0]?.request().postDataJSON().payload.maxMessages).toBe(50)
 
   await app.page.unroute('**/api/session.history')
   await rail.expectAtTop(prompt(1))

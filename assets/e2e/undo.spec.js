@@ -90,16 +90,23 @@ test('the pager goes through the versions of a prompt', async ({ app, workspace 
   await expect.poll(() => workspace.sidebar()).toHaveLength(1)
 })
 
-test('the pager keeps the keyboard’s focus from one version to the next', async ({ app }) => {
+test('the pager keeps the keyboard’s focus from one version to the next, and takes a key that beats the last reply', async ({ app }) => {
   await app.say('first try')
   await edit(app, 1, 'second try')
   await edit(app, 1, 'third try')
   const previous = button(app.prompt(1), 'Previous version')
   await expect(previous).toBeEnabled()
+  const pressedAgain = Promise.withResolvers()
+  await app.page.route('**/rollback/rpc', async (route) => {
+    if (route.request().postDataJSON().method !== 'switch') return route.continue()
+    const [response] = await Promise.all([route.fetch(), pressedAgain.promise])
+    await route.fulfill({ response })
+  })
   await previous.press('Enter')
   await app.expectPrompts('second try')
   await expect(previous).toBeFocused()
   await app.page.keyboard.press('Enter')
+  pressedAgain.resolve()
   await app.expectPrompts('first try')
 })
 

@@ -10,6 +10,8 @@ const RENDER_TIMEOUT_MS = 1000
 const MAX_FRUITLESS_PAGES = 3
 /** DSH lays out all loaded rows for each page, so with pages of one size a far jump takes quadratic time. */
 const PAGE_GROWTH = 1.5
+/** A page holds every streamed chunk of its messages, and DSH sends it as one string. */
+const MAX_PAGE_SCALE = 16
 
 const rowCount = () => document.querySelectorAll(ROW).length
 
@@ -31,14 +33,15 @@ export async function loadPromptRow(promptId: string, signal?: AbortSignal): Pro
   const session = sessionId === undefined ? undefined : service('sessions').binding(sessionId)?.session
   const isWanted = () => !signal?.aborted && currentSession.get() === sessionId
   let fruitless = 0
-  let pages = 0
+  let scale = 1
   const release = holdReadingPosition()
   try {
     while (isWanted() && !promptRow(promptId) && session?.getSnapshot().hasMore && fruitless < MAX_FRUITLESS_PAGES) {
       const before = rowCount()
-      await loadOlder(session, PAGE_GROWTH ** pages++)
+      await loadOlder(session, scale)
       await waitFor(() => !session.getSnapshot().loadingOlder, PAGE_TIMEOUT_MS)
       fruitless = (await waitFor(() => rowCount() > before, RENDER_TIMEOUT_MS)) ? 0 : fruitless + 1
+      scale = fruitless > 0 ? 1 : Math.min(scale * PAGE_GROWTH, MAX_PAGE_SCALE)
     }
   } finally {
     release()

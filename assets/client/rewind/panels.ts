@@ -2,11 +2,14 @@
 import type { Turn } from '../api/types'
 import { currentSession } from '../host/sessions'
 import { Store } from '../lib/store'
+import { waitFor } from '../lib/wait'
 import { timeline } from '../session/timeline'
 import { armedAnchor, type TurnAction } from '../session/turn-actions'
 import { openEditor } from './edits'
 import { Review } from './review'
 import type { Rewind } from './rewind'
+
+const REPLY_TIMEOUT_MS = 5000
 
 type Panel = { anchor: HTMLElement } & ({ review: Review } | { changesOf: { sessionId: string; turn: number } })
 
@@ -35,20 +38,22 @@ export function press(rewind: Rewind, anchor: HTMLElement): void {
   else if (!armed?.state.get().sending) panel.set({ anchor, review: new Review(rewind) })
 }
 
-/** Set while a one-click rewind is under way. */
-export const hurrying = new Store(false)
+/** The one-click rewind that is under way. */
+export const hurrying = new Store<Rewind | undefined>(undefined)
 
 /** Acts on the first press if `attempt` succeeds, else arms as usual. */
 async function pressOnce(rewind: Rewind, anchor: HTMLElement, attempt: (review: Review) => Promise<boolean>): Promise<void> {
+  // The page shows a rewind's result before its reply arrives. A press there waits its turn.
+  if (hurrying.get() && hurrying.get()?.sessionId !== rewind.sessionId) await waitFor(() => !hurrying.get(), REPLY_TIMEOUT_MS)
   if (hurrying.get()) return
   if (panel.get()?.anchor === anchor) {
     press(rewind, anchor)
     return
   }
   const review = new Review(rewind)
-  hurrying.set(true)
+  hurrying.set(rewind)
   const done = await attempt(review)
-  hurrying.set(false)
+  hurrying.set(undefined)
   if (!done && currentSession.get() === rewind.sessionId) panel.set({ anchor, review })
 }
 
