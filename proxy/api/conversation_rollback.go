@@ -11,16 +11,10 @@ import (
 // conversationRollback speaks the protocol of the conversation-rollback plugin.
 func (a *API) conversationRollback(ctx context.Context, body []byte) (fields, error) {
 	var p params
-	var call struct {
-		Operation any `json:"operation"` // whatever is not known means a rollback
-	}
 	if err := decode(body, &p); err != nil {
 		return nil, err
 	}
-	if err := decode(body, &call); err != nil {
-		return nil, err
-	}
-	switch operation, _ := call.Operation.(string); operation {
+	switch operation, _ := p.Operation.(string); operation {
 	case "edit":
 		return a.run(ctx, p, rewind.Edit)
 	case "settings.get":

@@ -6,6 +6,8 @@ import (
 
 // params is every argument of every call. A pointer tells absent from zero.
 type params struct {
+	Operation any `json:"operation"` // whatever is not known means a rollback
+
 	SessionID string `json:"sessionId"`
 	Turn      *int   `json:"turn"`
 	FromTurn  int    `json:"fromTurn"`

@@ -127,8 +127,7 @@ func (r *Recorder) look(s *session) {
 	}
 	s.lookQueued = true
 	r.background(func() {
-		err := r.record(r.lifetime, s, func() { s.lookQueued = false })
-		if err != nil && r.lifetime.Err() == nil {
+		if err := r.record(r.lifetime, s); err != nil && r.lifetime.Err() == nil {
 			r.Log.Warn("cannot record the session's turns", "session", s.id, "error", err)
 		}
 	})

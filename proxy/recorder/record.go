@@ -38,12 +38,11 @@ func (r *Recorder) recordNow(ctx context.Context, sessionID string) error {
 	r.mu.Lock()
 	s := r.session(sessionID)
 	r.mu.Unlock()
-	return r.record(ctx, s, func() {})
+	return r.record(ctx, s)
 }
 
-// record brings the store up to date with the session's timeline. It calls
-// starting, under r.mu, just before it reads anything.
-func (r *Recorder) record(ctx context.Context, s *session, starting func()) error {
+// record brings the store up to date with the session's timeline.
+func (r *Recorder) record(ctx context.Context, s *session) error {
 	select {
 	case s.recording <- struct{}{}:
 		defer func() { <-s.recording }()
@@ -51,7 +50,7 @@ func (r *Recorder) record(ctx context.Context, s *session, starting func()) erro
 		return ctx.Err()
 	}
 	r.mu.Lock()
-	starting()
+	s.lookQueued = false // what happens from here on needs another look
 	r.mu.Unlock()
 
 	info, err := r.Reader.Session(ctx, s.id)

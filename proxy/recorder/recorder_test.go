@@ -51,8 +51,13 @@ func (s *studio) TimelineChanged(string)               {}
 func (s *studio) Refresh()                             {}
 func (s *studio) Capturing(_ string, _ int, done bool) { s.capturing <- done }
 
-func (s *studio) Sessions(context.Context) ([]dsh.Session, error) {
-	return []dsh.Session{{ID: "s", Dir: s.dir}, {ID: "sub", Dir: s.dir, ParentID: "s", Subagent: true}}, nil
+func (s *studio) Sessions(context.Context) ([]dsh.Session, error) { return nil, nil }
+
+func (s *studio) Session(_ context.Context, id string) (dsh.Session, error) {
+	if id == "sub" {
+		return dsh.Session{ID: id, Dir: s.dir, ParentID: "s", Subagent: true}, nil
+	}
+	return dsh.Session{ID: id, Dir: s.dir}, nil
 }
 
 func (s *studio) Running(context.Context) ([]string, error) { return nil, nil }

@@ -9,7 +9,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"dsh-rollback/proxy/dsh"
-	"dsh-rollback/proxy/timeline"
 )
 
 // succeed makes the session where the conversation continues, and sets op.To.
@@ -68,11 +67,7 @@ func (s *Service) succeed(ctx context.Context, m *move, op *Operation) error {
 
 // create makes an empty session like the source, whose preset may have changed since it was first listed.
 func (s *Service) create(ctx context.Context, id, sourceID, workspaceID string) (string, error) {
-	sessions, err := s.Reader.Sessions(ctx)
-	if err != nil {
-		return "", err
-	}
-	source, err := timeline.Find(sessions, sourceID)
+	source, err := s.Host.Session(ctx, sourceID)
 	if err != nil {
 		return "", err
 	}

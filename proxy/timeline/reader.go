@@ -2,7 +2,6 @@ package timeline
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 
@@ -15,6 +14,7 @@ const cachedTimelines = 32
 // source is the part of dsh.Host that a Reader needs.
 type source interface {
 	Sessions(ctx context.Context) ([]dsh.Session, error)
+	Session(ctx context.Context, sessionID string) (dsh.Session, error)
 	Running(ctx context.Context) ([]string, error)
 	History(ctx context.Context, sessionID string, after int64) (dsh.History, error)
 }
@@ -85,68 +85,13 @@ func (r *Reader) endIfStopped(ctx context.Context, entry *cached) error {
 	return nil
 }
 
-// Sessions returns DSH's session list as of now.
-func (r *Reader) Sessions(ctx context.Context) ([]dsh.Session, error) {
-	sessions, err := r.host.Sessions(ctx)
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, session := range sessions {
-		r.sessions[session.ID] = session
-	}
-	return sessions, err
-}
-
-// Session returns a session's folder and ancestry. Its other fields may be stale.
-func (r *Reader) Session(ctx context.Context, sessionID string) (dsh.Session, error) {
-	r.mu.Lock()
-	session, known := r.sessions[sessionID]
-	r.mu.Unlock()
-	if known {
-		return session, nil
-	}
-	sessions, err := r.Sessions(ctx)
-	if err != nil {
-		return dsh.Session{}, err
-	}
-	return Find(sessions, sessionID)
-}
-
-// PossibleForks returns the sessions that may be forks of one, given those that
-// the sidebar has beside it. Only with none to go by does it ask DSH.
-func (r *Reader) PossibleForks(ctx context.Context, parentID string, beside []string) (forks []string, err error) {
-	if len(beside) == 0 {
-		_, err = r.Sessions(ctx)
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	forks = slices.DeleteFunc(slices.Clone(beside), func(id string) bool { return r.sessions[id].ID != "" })
-	for id, session := range r.sessions {
-		if session.ParentID == parentID && !session.Subagent {
-			forks = append(forks, id)
-		}
-	}
-	return forks, err
-}
-
-// Find picks a session from DSH's list.
-func Find(sessions []dsh.Session, sessionID string) (dsh.Session, error) {
-	i := slices.IndexFunc(sessions, func(session dsh.Session) bool { return session.ID == sessionID })
-	if i < 0 {
-		return dsh.Session{}, fmt.Errorf("%w: %q", dsh.ErrSessionNotFound, sessionID)
-	}
-	return sessions[i], nil
-}
-
 // Seed tells the Reader about a fork, whose inherited turns then need no fetching.
 func (r *Reader) Seed(session dsh.Session, inherited Timeline) {
 	entry := r.entry(session.ID)
 	entry.mu.Lock()
 	entry.timeline = inherited
 	entry.mu.Unlock()
-
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.sessions[session.ID] = session
+	r.remember(session)
 }
 
 // Forget drops the cached timelines. A restarted DSH may have renumbered its events.

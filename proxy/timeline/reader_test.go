@@ -2,7 +2,6 @@ package timeline
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -18,6 +17,10 @@ type log struct {
 }
 
 func (l *log) Sessions(context.Context) ([]dsh.Session, error) { return []dsh.Session{{ID: "s"}}, nil }
+
+func (l *log) Session(_ context.Context, id string) (dsh.Session, error) {
+	return dsh.Session{ID: id}, nil
+}
 
 func (l *log) Running(context.Context) ([]string, error) { return nil, nil }
 
@@ -101,12 +104,6 @@ func TestALogThatLostItsEndIsReadAgain(t *testing.T) {
 	source.events = source.events[:3]
 	if got := read(t, reader); len(got.Turns) != 1 {
 		t.Errorf("got %+v", got)
-	}
-}
-
-func TestUnknownSession(t *testing.T) {
-	if _, err := NewReader(&log{}).Session(t.Context(), "other"); !errors.Is(err, dsh.ErrSessionNotFound) {
-		t.Errorf("got %v", err)
 	}
 }
 
