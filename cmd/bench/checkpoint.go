@@ -56,13 +56,8 @@ func (t *treeBench) diskUses(ctx context.Context) ([]figure, error) {
 	return figures, nil
 }
 
-func (t *treeBench) isLarge() bool { return t.ours.latest.Files > 50_000 }
-
 func (t *treeBench) firstCheckpoint(ctx context.Context) error {
-	rounds := 3
-	if t.isLarge() {
-		rounds = 1
-	}
+	rounds := min(15, 1+30_000/t.ours.latest.Files)
 	err := compare("first checkpoint", rounds, t.capturers(ctx,
 		func() error { return errors.Join(t.ours.reset(), quiet(ctx)) },
 		func() error { return errors.Join(t.git.reset(ctx), quiet(ctx)) },
@@ -112,6 +107,14 @@ func (t *treeBench) restores(ctx context.Context) error {
 	return nil
 }
 
+// restoreRounds gives a short restore more rounds, as one slow sync can double it.
+func restoreRounds(files int) int {
+	if files < 100 {
+		return 7
+	}
+	return 3
+}
+
 // restore undoes a turn that edited n files, and was checkpointed at both ends.
 func (t *treeBench) restore(ctx context.Context, n int) error {
 	var request checkpoint.PlanRequest
@@ -143,7 +146,7 @@ func (t *treeBench) restore(ctx context.Context, n int) error {
 		}
 		return errors.Join(err, quiet(ctx))
 	}
-	return compare(fmt.Sprintf("restore %d files, with rescue copy", n), 3,
+	return compare(fmt.Sprintf("restore %d files, with rescue copy", n), restoreRounds(n),
 		subject{"ours", func() error { return errors.Join(turn(), preview()) }, restore},
 		subject{"git", gitTurn, func() error { return t.git.restore(ctx, gitBefore) }},
 		subject{"ours with its preview", turn, func() error {

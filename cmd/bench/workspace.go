@@ -111,7 +111,7 @@ func (w *workspaceBench) withdraw(ctx context.Context, n int) error {
 		_, captureErr := w.git.capture(ctx)
 		return errors.Join(err, captureErr, quiet(ctx))
 	}
-	figures, err := timeSubjects(3,
+	figures, err := timeSubjects(restoreRounds(n),
 		subject{"preview", func() error { return w.turn(ctx, n) }, call("preview", func() object {
 			return object{"sessionId": w.session, "turn": w.turns}
 		})},
