@@ -42,7 +42,7 @@ test('a restore that fills the disk changes nothing and names the file, which ca
   expect(workspace.read('a.txt')).toBeNull()
 })
 
-test('with damaged packs only the conversation is offered, and chatting goes on', async ({ startOwnProxy, openTab, workspace }) => {
+test('with damaged packs only the conversation is offered, and later turns have whole checkpoints', async ({ startOwnProxy, openTab, workspace }) => {
   const proxy = await startOwnProxy()
   const app = await openTab(workspace.sessionId, proxy)
   await app.say(...THREE_TURNS.slice(0, 2))
@@ -55,4 +55,8 @@ test('with damaged packs only the conversation is offered, and chatting goes on'
   await app.expectPrompts('one')
   expect(workspace.read('a.txt')).toBe('2\n')
   expect(await historySent(app, workspace)).toEqual(['one', 'next'])
+
+  await app.say('again\nrun: echo 3 > a.txt')
+  await withdraw(app, 3)
+  expect(workspace.read('a.txt')).toBe('2\n')
 })

@@ -67,6 +67,37 @@ func TestADamagedCheckpointIsRefusedAndLaterOnesAreWhole(t *testing.T) {
 	}
 }
 
+func TestOneDamagedObjectCastsDoubtOnAll(t *testing.T) {
+	zeroPack := func(f *fixture) {
+		f.ok(os.WriteFile(f.onlyPack(), make([]byte, fileSize(f.onlyPack())), 0o600))
+	}
+	for name, damage := range map[string]func(*fixture, Interval){
+		"met by the next capture": func(f *fixture, _ Interval) { zeroPack(f) },
+		"met by a restore before a restart": func(f *fixture, turn Interval) {
+			f.flip(f.onlyPack(), noise(1, 500))
+			f.flip(f.onlyPack(), noise(2, 500))
+			plan := f.plan(turn)
+			_, err := f.restore(plan, allPaths(plan))
+			f.fails(err, ErrMissing)
+			f.reopen()
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t, files{"a": noise(1, 500), "d/b": noise(2, 500)})
+			turn := f.turn(files{"a": "1"})
+			settle()
+			f.capture()
+			damage(f, turn)
+			want := f.copy()
+			f.rewind(f.turn(files{"d/b": gone}))
+			f.is(want)
+			if f.w.objects.Suspect() {
+				t.Error("every capture would verify the store")
+			}
+		})
+	}
+}
+
 func TestUnknownSnapshotsAreMissingNotEmpty(t *testing.T) {
 	f := newFixture(t, files{"a": "0"})
 	known := f.capture()

@@ -36,15 +36,16 @@ func (t *Transaction) Apply(ctx context.Context) error {
 func (t *Transaction) Finish() error {
 	var trash disk.Trash
 	defer trash.Empty()
-	removeOld := func(w worker, s step) error {
-		if anchor, err := w.anchors.Folder(s.anchor); err == nil && s.Old.HasContent() {
-			trash.Hold(anchor, s.aside())
-			_ = anchor.Remove(s.aside())
-		}
-		return nil
-	}
 	return inTurn(
-		func() error { return t.eachFile(context.Background(), removeOld) },
+		func() error {
+			return t.eachFile(context.Background(), func(w worker, s step) error {
+				if anchor, err := w.anchors.Folder(s.anchor); err == nil && s.Old.HasContent() {
+					trash.Hold(anchor, s.aside())
+					_ = anchor.Remove(s.aside())
+				}
+				return nil
+			})
+		},
 		func() error { return t.eachFolder(childrenFirst, worker.lockNewFolder) },
 		func() error { return Discard(t.journal) },
 	)

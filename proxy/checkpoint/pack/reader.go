@@ -131,6 +131,7 @@ func (r *Reader) read(into *[]byte, entry indexEntry) error {
 
 func (r *Reader) damaged(entry indexEntry) error {
 	r.store.forget(entry)
+	_ = os.WriteFile(r.store.suspectPath(), nil, 0o600) // Without it, only this object is stored afresh.
 	return fmt.Errorf("%w: object %.6x in pack %08x fails its checksum", ErrMissing, entry.hash, entry.pack)
 }
 

@@ -3,6 +3,8 @@ package pack
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 )
 
 // Health is what Verify found.
@@ -10,6 +12,14 @@ type Health struct {
 	Objects, Damaged int
 	// DamagedRecords counts the stretches of the index that cannot be read.
 	DamagedRecords int
+}
+
+func (s *Store) suspectPath() string { return filepath.Join(s.dir, "suspect") }
+
+// Suspect reports whether any process has met a damaged object since the last Verify.
+func (s *Store) Suspect() bool {
+	_, err := os.Lstat(s.suspectPath())
+	return err == nil
 }
 
 // Verify rebuilds and hashes every object. It withdraws the damaged ones from
@@ -41,8 +51,11 @@ func (s *Store) Verify(ctx context.Context, progress func(done, total int)) (Hea
 	s.mu.RLock()
 	health := Health{len(entries), len(withdrawn), s.index.Damaged}
 	s.mu.RUnlock()
-	if len(withdrawn) == 0 {
-		return health, nil
+	if len(withdrawn) > 0 {
+		if err := s.appendIndex(withdrawn); err != nil {
+			return health, err
+		}
 	}
-	return health, s.appendIndex(withdrawn)
+	_ = os.Remove(s.suspectPath()) // If it stays, the store is only verified again.
+	return health, nil
 }

@@ -115,6 +115,7 @@ func (s *Scanner) Scan(ctx context.Context, objects *pack.Writer, request Reques
 	}
 	defer root.Close()
 	r := &run{Scanner: s, Request: request, ctx: ctx, objects: objects, started: time.Now()}
+	_ = objects.Check(s.root.hash) // One small read finds a pack that is ruined whole.
 	r.allStored, s.stored = objects.KeptAllSince(s.stored), record.Position{}
 	result := Result{Started: r.started, Skipped: map[string]tree.Reason{}}
 	repository, inRepository := gitrepo.Find(s.Dir)
