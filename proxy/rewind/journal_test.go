@@ -3,6 +3,7 @@ package rewind
 import (
 	"context"
 	"errors"
+	"reflect"
 	"testing"
 	"time"
 )
@@ -64,5 +65,23 @@ func TestTwoProxiesShareAJournal(t *testing.T) {
 	defer cancel()
 	if _, err := second.lock(ctx); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("locking while the other proxy rewinds: %v", err)
+	}
+}
+
+func TestAReleasedJournalLineIsReadWhole(t *testing.T) {
+	const line = `{"id":"a","state":"finished","kind":"undo","time":"2027-01-02T03:04:05Z","dir":"/project","files":true,"undoes":"z",` +
+		`"from":"s1","to":"s2","keepSource":true,"parent":"p","dropped":["k"],"droppedAt":"2027-01-01T00:00:00Z",` +
+		`"child":{"of":"s0","siblings":["s3"],"lastTurn":"p"}}`
+	journal := openJournal(t, t.TempDir())
+	if _, err := journal.file.WriteString(line + "\n"); err != nil {
+		t.Fatal(err)
+	}
+	want := history{{
+		ID: "a", State: finished, Kind: Undo, Time: time.Date(2027, 1, 2, 3, 4, 5, 0, time.UTC), Dir: "/project", Files: true, Undoes: "z",
+		From: "s1", To: "s2", KeepSource: true, Parent: "p", Dropped: []string{"k"}, DroppedAt: time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC),
+		Child: &child{Of: "s0", Siblings: []string{"s3"}, LastTurn: "p"},
+	}}
+	if got, err := journal.read(); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v", got, err)
 	}
 }
