@@ -1,5 +1,5 @@
 // Command bench measures dsh-rollback beside its peers, in one run, and prints
-// medians and ratios. Run it from the checkout: make bench [GROUPS="name ..."].
+// medians and ratios. Run it from the checkout: make bench [ARGS="group ..."].
 package main
 
 import (
