@@ -54,7 +54,7 @@ func historySubjects(ctx context.Context, t *treeBench, request checkpoint.PlanR
 	return []subject{
 		{"list spans after idling", e.store.Close, listSpans},
 		{"list spans", nil, listSpans},
-		{"checkpoint", nil, func() error { return e.capture(ctx) }},
+		{"checkpoint after idling", nil, func() error { return e.capture(ctx) }},
 		{"preview undoing all", nil, func() (err error) { plan, err = e.Plan(ctx, request); return err }},
 		{"diff 100 files", nil, func() error {
 			for _, file := range plan.Files[:100] {
