@@ -2,7 +2,12 @@ package main
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -32,7 +37,12 @@ type chat struct {
 func (d *desk) startChat() *chat {
 	d.Helper()
 	host := dshtest.New(d.T, dshtest.Options{})
-	address, _ := startServe(d.T, "--upstream", host.URL.String())
+	return d.startChatThrough(host, host.URL.String())
+}
+
+func (d *desk) startChatThrough(host *dshtest.DSH, upstream string) *chat {
+	d.Helper()
+	address, _ := startServe(d.T, "--upstream", upstream)
 	session, err := host.NewSession(d.dir)
 	d.Check(err)
 	return &chat{d, drive.Page{URL: address, DSH: host}, session}
@@ -112,6 +122,39 @@ func TestTheStatesDiskFillsUnderTheProxy(t *testing.T) {
 		disk.fill(0) // The proxy has set aside what pruning needs.
 		d.run("prune", "--max-age", "0", "--include-recent")
 		d.shows(d.run("list"), "No turn")
+	})
+}
+
+func TestAnEditThatFillsTheDiskAfterItsPromptDoesNotClaimToHaveChangedNothing(t *testing.T) {
+	withOwnMounts(t, func() {
+		disk := mountDisk(t, 16)
+		home := disk.newFolder()
+		d := newDeskWithHome(t, home, `true`)
+		host := dshtest.New(t, dshtest.Options{})
+		var editing atomic.Bool
+		relay := httputil.NewSingleHostReverseProxy(host.URL)
+		between := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if strings.HasSuffix(r.URL.Path, "session.prompt") && editing.CompareAndSwap(true, false) {
+				// Else the journal's last block would have room for one more line.
+				d.Sh("truncate -s %4096 " + filepath.Join(home, "rollback", "operations", "journal.jsonl"))
+				disk.fill(0)
+			}
+			relay.ServeHTTP(w, r)
+		}))
+		t.Cleanup(between.Close)
+		c := d.startChatThrough(host, between.URL)
+		c.say("run: echo 1 >a")
+		c.say("run: echo 2 >a")
+
+		editing.Store(true)
+		reply, _ := c.page.Plugin(t.Context(), map[string]any{"operation": "edit", "sessionId": c.session, "turn": 2, "text": "new", "files": true})
+		d.shows(reply.Raw, `"code":"internal"`, "unfinished", "no space left")
+		d.Expect("cat a", "1")
+
+		disk.empty()
+		d.Check(host.Model.WaitAsked("new"))
+		c.withdraw(99) // Any rewind first settles what is unfinished.
+		d.shows(c.call("timeline", map[string]any{}).Get("[turns.#,turns.1.prompts.0.text]").Raw, `[2,"new"]`)
 	})
 }
 

@@ -43,7 +43,7 @@ func codeOf(err error) rewind.Code {
 			return known.code
 		}
 	}
-	if pack.IsDiskFull(err) {
+	if pack.IsDiskFull(err) && !errors.Is(err, rewind.ErrUnfinished) {
 		return restoreFailed
 	}
 	return internal

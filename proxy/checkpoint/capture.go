@@ -53,10 +53,7 @@ func (w *Workspace) Capture(ctx context.Context, progress func(files int)) (snap
 func (w *Workspace) capture(ctx context.Context, request scan.Request) (Snapshot, scan.Result, error) {
 	result, err := w.scan(ctx, request)
 	if err == nil && w.objects.Suspect() {
-		// Damage seldom stops at one object, and a new snapshot must rest on none.
-		if _, err = w.objects.Verify(ctx, func(int, int) {}); err == nil {
-			result, err = w.scan(ctx, request)
-		}
+		result, err = w.mend(ctx, request, result)
 	}
 	if err != nil {
 		return Snapshot{}, result, fmt.Errorf("take a checkpoint: %w", err)

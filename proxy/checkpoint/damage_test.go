@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -95,6 +96,43 @@ func TestOneDamagedObjectCastsDoubtOnAll(t *testing.T) {
 				t.Error("every capture would verify the store")
 			}
 		})
+	}
+}
+
+func TestMendingKeepsTheCheckpointThatWasInTime(t *testing.T) {
+	f := newFixture(t, files{"a": "0", "b": noise(1, 500)})
+	settle()
+	f.capture()
+	f.flip(f.onlyPack(), noise(1, 500))
+	f.ok(os.WriteFile(filepath.Join(f.w.home, "suspect"), nil, 0o600))
+	f.write(files{"a": "by hand"})
+	want := f.copy()
+	agent := sync.OnceFunc(func() { f.write(files{"a": "by the agent", "c": "too"}) })
+	snapshot, err := f.w.Capture(t.Context(), func(int) { agent() })
+	f.ok(err)
+	f.write(files{"b": gone})
+	f.rewind(Interval{From: snapshot.ID})
+	f.is(want)
+}
+
+func TestAPruneBesideAReaderIsNoDamage(t *testing.T) {
+	f := newFixture(t, files{"kept": "0", "junk": noise(1, 50_000)})
+	f.capture()
+	f.write(files{"junk": gone})
+	snapshot, err := f.w.Snapshot(f.capture())
+	f.ok(err)
+	other, err := Open(f.state, Options{})
+	f.ok(err)
+	f.ok(f.w.Browse(t.Context(), func(content Content) error {
+		before := f.onlyPack()
+		if _, err := other.Prune(t.Context(), Retention{IncludeRecent: true}); err != nil || f.onlyPack() == before {
+			t.Fatalf("the pack was not rewritten: %v", err)
+		}
+		_, err := content.Find(snapshot, "kept")
+		return err
+	}))
+	if f.w.objects.Suspect() {
+		t.Error("the next prompt would wait for the store to be verified")
 	}
 }
 

@@ -90,6 +90,25 @@ func TestUnreadablePathsAreNamedAndLeftAlone(t *testing.T) {
 	f.skips(plan, "folder", "unreadable")
 }
 
+func TestAnUnreadablePackStopsNoCheckpoint(t *testing.T) {
+	if !asOrdinaryUser(t) {
+		return
+	}
+	f := newFixture(t, files{"a": "0"})
+	f.capture()
+	// A pack that has lost bytes is never appended to, so the next capture starts another.
+	unreadable := f.onlyPack()
+	f.ok(os.Truncate(unreadable, fileSize(unreadable)-1))
+	f.write(files{"a": "1"})
+	f.capture()
+	f.ok(os.Chmod(unreadable, 0))
+	f.ok(os.WriteFile(filepath.Join(f.w.home, "suspect"), nil, 0o600))
+	f.rewind(f.turn(files{"a": "2"}))
+	f.holds(files{"a": "1"})
+	_, err := f.w.Verify(t.Context(), nil)
+	f.fails(err, fs.ErrPermission)
+}
+
 func TestPipesBlockNothing(t *testing.T) {
 	f := newFixture(t, files{".git/HEAD": "ref: refs/heads/main", "dist/a": "0"})
 	turn := f.during(func() {

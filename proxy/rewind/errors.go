@@ -1,6 +1,12 @@
 package rewind
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
+
+// ErrUnfinished marks a failure after which something has changed. Recovery settles it.
+var ErrUnfinished = errors.New("the rewind is unfinished, and will be taken up again")
 
 // Code is a stable name for why a rewind was refused. docs/api.md lists them.
 type Code string

@@ -41,7 +41,8 @@ func (s *Service) perform(ctx context.Context, m *move, plan *Plan) (Result, Ope
 			op.State = finished
 		}
 		if err = s.Journal.write(op); err != nil && m.Kind == Edit {
-			return Result{}, op, err // the agent has the prompt, so recovery completes the edit
+			// The agent has the prompt, so recovery completes the edit.
+			return Result{}, op, fmt.Errorf("%w: %w", ErrUnfinished, err)
 		}
 	}
 	if err != nil {

@@ -76,7 +76,7 @@ func (s *Service) abandon(ctx context.Context, op Operation) error {
 	}
 	if err := errors.Join(journalErr, filesErr, childErr); err != nil {
 		_ = s.Journal.write(op) // as the first write, it only spares a later try some work
-		return fmt.Errorf("taking the rewind back is unfinished, and will be tried again: %w", err)
+		return fmt.Errorf("%w: %w", ErrUnfinished, err)
 	}
 	op.State = abandoned
 	return s.Journal.write(op)

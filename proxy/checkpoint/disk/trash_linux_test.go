@@ -9,6 +9,7 @@ import (
 )
 
 func TestTheTrashGivesItsFilesBack(t *testing.T) {
+	t.Setenv("TMPDIR", "/dev/shm") // a tmpfs, where a container's /tmp may be an overlay
 	folder := t.TempDir()
 	path := filepath.Join(folder, "old")
 	if err := os.WriteFile(path, []byte("content"), 0o600); err != nil {
@@ -33,7 +34,7 @@ func TestTheTrashGivesItsFilesBack(t *testing.T) {
 	if err := dir.Remove("old"); err != nil {
 		t.Fatal(err)
 	}
-	if left, _ := os.ReadDir(folder); len(left) > 0 || isHeld() != dir.isLocal() {
+	if left, _ := os.ReadDir(folder); len(left) > 0 || !isHeld() {
 		t.Fatalf("the folder has %v; held: %v", left, isHeld())
 	}
 	trash.Empty()

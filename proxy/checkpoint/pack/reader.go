@@ -12,6 +12,8 @@ import (
 	"dsh-rollback/proxy/checkpoint/record"
 )
 
+var errChecksum = errors.New("fails its checksum")
+
 // Reader reads objects for the length of one operation. It is safe for
 // concurrent use, and keeps pack files open until it is closed.
 type Reader struct {
@@ -59,20 +61,26 @@ func (r *Reader) KeptAllSince(then record.Position) bool {
 // Get returns an object, checked against its hash. It may reuse room's memory.
 func (r *Reader) Get(room []byte, hash Hash) ([]byte, error) {
 	data, err := r.rebuild(room, hash)
-	if errors.Is(err, ErrMissing) {
-		// Another process may have just written or moved it.
-		if _, err := r.store.refresh(); err != nil {
-			return nil, err
-		}
-		return r.rebuild(room, hash)
+	if !errors.Is(err, ErrMissing) {
+		return data, err
 	}
-	return data, err
+	// Another process may have just written or moved it.
+	if _, err := r.store.refresh(); err != nil {
+		return nil, err
+	}
+	data, again := r.rebuild(room, hash)
+	if again != nil {
+		r.store.suspectIfDamaged(errors.Join(err, again))
+	}
+	return data, again
 }
 
 // Check reads an object's stored bytes and tests their checksums, which is
 // several times cheaper than Get. The caller holds the writers' lock.
 func (r *Reader) Check(hash Hash) error {
-	return r.pieces(hash, func(indexEntry, []byte) error { return nil })
+	err := r.pieces(hash, func(indexEntry, []byte) error { return nil })
+	r.store.suspectIfDamaged(err)
+	return err
 }
 
 func (r *Reader) rebuild(data []byte, hash Hash) ([]byte, error) {
@@ -131,8 +139,7 @@ func (r *Reader) read(into *[]byte, entry indexEntry) error {
 
 func (r *Reader) damaged(entry indexEntry) error {
 	r.store.forget(entry)
-	_ = os.WriteFile(r.store.suspectPath(), nil, 0o600) // Without it, only this object is stored afresh.
-	return fmt.Errorf("%w: object %.6x in pack %08x fails its checksum", ErrMissing, entry.hash, entry.pack)
+	return fmt.Errorf("%w: object %.6x in pack %08x %w", ErrMissing, entry.hash, entry.pack, errChecksum)
 }
 
 func (r *Reader) open(id packID) (*os.File, error) {

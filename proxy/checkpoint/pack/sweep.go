@@ -139,7 +139,7 @@ func (s *Store) move(entries []indexEntry, going map[packID]int64) error {
 		if err == nil {
 			err = w.write(entry, stored)
 		}
-		if err != nil && !errors.Is(err, ErrMissing) {
+		if s.suspectIfDamaged(err); err != nil && !errors.Is(err, ErrMissing) {
 			return err
 		}
 	}

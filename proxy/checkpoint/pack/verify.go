@@ -16,6 +16,12 @@ type Health struct {
 
 func (s *Store) suspectPath() string { return filepath.Join(s.dir, "suspect") }
 
+func (s *Store) suspectIfDamaged(err error) {
+	if errors.Is(err, errChecksum) {
+		_ = os.WriteFile(s.suspectPath(), nil, 0o600) // Without it, only that object is stored afresh.
+	}
+}
+
 // Suspect reports whether any process has met a damaged object since the last Verify.
 func (s *Store) Suspect() bool {
 	_, err := os.Lstat(s.suspectPath())
@@ -24,6 +30,7 @@ func (s *Store) Suspect() bool {
 
 // Verify rebuilds and hashes every object. It withdraws the damaged ones from
 // the index, so that any process stores them afresh if it meets their content.
+// An object that cannot be read stays, as that may pass, and fails Verify at its end.
 // The caller holds the writers' lock.
 func (s *Store) Verify(ctx context.Context, progress func(done, total int)) (Health, error) {
 	s.mu.Lock()
@@ -37,6 +44,7 @@ func (s *Store) Verify(ctx context.Context, progress func(done, total int)) (Hea
 	entries := s.entries()
 	var withdrawn []indexEntry
 	var room []byte
+	var unreadable error
 	for i, entry := range entries {
 		if err := ctx.Err(); err != nil {
 			return Health{}, err
@@ -44,7 +52,7 @@ func (s *Store) Verify(ctx context.Context, progress func(done, total int)) (Hea
 		if room, err = r.rebuild(room, entry.hash); errors.Is(err, ErrMissing) {
 			withdrawn = append(withdrawn, indexEntry{hash: entry.hash})
 		} else if err != nil {
-			return Health{}, err
+			unreadable = err
 		}
 		progress(i+1, len(entries))
 	}
@@ -57,5 +65,5 @@ func (s *Store) Verify(ctx context.Context, progress func(done, total int)) (Hea
 		}
 	}
 	_ = os.Remove(s.suspectPath()) // If it stays, the store is only verified again.
-	return health, nil
+	return health, unreadable
 }

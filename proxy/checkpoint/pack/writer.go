@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// fullPack bounds the free space that pruning needs to rewrite one pack.
+	// fullPack bounds how much pruning rewrites to free a pack's unused bytes.
 	fullPack = 32 << 20
 	// reserve is the free space that a large write leaves to other programs.
 	reserve = 512 << 20
@@ -109,6 +109,7 @@ func (w *Writer) editOf(similar Hash, data []byte) []byte {
 	defer scratch.Put(room)
 	base, err := w.rebuild(*room, similar)
 	if err != nil {
+		w.store.suspectIfDamaged(err)
 		return nil
 	}
 	*room = base

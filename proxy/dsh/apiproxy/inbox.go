@@ -50,7 +50,7 @@ func showsEmptyInbox(tail base.Page) bool {
 
 // inbox returns what waits for an agent that is awake. No call does, but a new socket of events opens with every inbox.
 func (h *Host) inbox(ctx context.Context, sessionID string) (inbox []dsh.Message, err error) {
-	conn, err := h.client.Dial(ctx, "", sessionEvents)
+	conn, err := h.dial(ctx, sessionEvents)
 	if err != nil {
 		return nil, err
 	}
@@ -59,12 +59,12 @@ func (h *Host) inbox(ctx context.Context, sessionID string) (inbox []dsh.Message
 	defer stop(nil)
 	opened := errors.New("the opening frames are read")
 	go func() {
-		if err := catchUp(ctx, conn); err != nil {
+		if err := conn.catchUp(ctx); err != nil {
 			stop(wire.Dropped(ctx, err))
 		}
 		stop(opened)
 	}()
-	err = readFrames(ctx, conn, func(kind string, frame gjson.Result) {
+	err = conn.readFrames(ctx, func(kind string, frame gjson.Result) {
 		if kind == "session/queue" && frame.Get("sessionId").Str == sessionID {
 			inbox = wire.ReadQueue(frame.Get("items"))
 		}

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/coder/websocket"
 	"github.com/tidwall/gjson"
 
 	"dsh-rollback/proxy/dsh"
@@ -14,7 +13,7 @@ import (
 
 // roster is the session list, kept current from DSH's events. To make that list itself, DSH reads every session.
 type roster struct {
-	conn *websocket.Conn
+	conn *socket
 
 	mu       sync.Mutex
 	sessions map[string]dsh.Session
@@ -51,7 +50,7 @@ func (h *Host) Session(ctx context.Context, sessionID string) (dsh.Session, erro
 
 // currentRoster returns the roster once it holds all that has happened, or nil if none is kept.
 func (h *Host) currentRoster(ctx context.Context) *roster {
-	if r := h.roster.Load(); r != nil && catchUp(ctx, r.conn) == nil {
+	if r := h.roster.Load(); r != nil && r.conn.catchUp(ctx) == nil {
 		return r
 	}
 	return nil
@@ -59,7 +58,7 @@ func (h *Host) currentRoster(ctx context.Context) *roster {
 
 // KeepRoster makes Admit, Running and Session cheap, until ctx ends or the socket drops. Watch calls it.
 func (h *Host) KeepRoster(ctx context.Context) error {
-	conn, err := h.client.Dial(ctx, "", hostEvents)
+	conn, err := h.dial(ctx, hostEvents)
 	if err != nil {
 		return err
 	}
@@ -75,7 +74,7 @@ func (h *Host) KeepRoster(ctx context.Context) error {
 	}
 	h.roster.Store(r)
 	defer h.roster.CompareAndSwap(r, nil)
-	return readFrames(ctx, conn, r.note)
+	return conn.readFrames(ctx, r.note)
 }
 
 func (r *roster) note(kind string, frame gjson.Result) {

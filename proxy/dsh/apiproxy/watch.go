@@ -12,7 +12,7 @@ import (
 
 // Watch implements dsh.Host. One socket carries the events of all sessions.
 func (h *Host) Watch(ctx context.Context, observer dsh.Observer) error {
-	conn, err := h.client.Dial(ctx, "", sessionEvents)
+	conn, err := h.dial(ctx, sessionEvents)
 	if err != nil {
 		return err
 	}
@@ -27,7 +27,7 @@ func (h *Host) Watch(ctx context.Context, observer dsh.Observer) error {
 
 	h.ForgetJobs()
 	observer.Connected()
-	return readFrames(ctx, conn, func(kind string, frame gjson.Result) {
+	return conn.readFrames(ctx, func(kind string, frame gjson.Result) {
 		switch kind {
 		case "session/event":
 			if event, ok := wire.ReadEvent(frame.Get("event")); ok {

@@ -89,6 +89,23 @@ func TestWhatDSHCannotWriteIsAnError(t *testing.T) {
 	}
 }
 
+func TestAWaitingPromptIsSeenBehindAnotherSessionsLargeQueue(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, dshtest.New(t, dshtest.Options{}))
+	s.ok(s.dsh.Send(s.session, "hold: for ever"))
+	s.ok(s.dsh.Model.WaitAsked("hold: for ever"))
+	s.ok(s.dsh.Send(s.session, strings.Repeat("x", 6<<20))) // more than a socket's buffers hold
+
+	s.session = must(s.dsh.NewSession(s.dir))
+	defer s.startTool("run")()
+	s.ok(s.dsh.Send(s.session, "waits"))
+	must(s.dsh.Call("session.cancel", map[string]any{"sessionId": s.session}))
+	s.ok(s.dsh.WaitIdle(s.session))
+	for range 50 {
+		s.equal("queued", must(s.host.Setup(s.ctx, s.session)).Queued, 1)
+	}
+}
+
 func TestArchiveDoesNotStopASessionsWork(t *testing.T) {
 	s := newScene(t, dshtest.New(t, dshtest.Options{StandIn: "0.1.7"}))
 	s.ok(s.dsh.Send(s.session, "hold: for ever"))

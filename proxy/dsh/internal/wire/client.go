@@ -99,8 +99,13 @@ func (c *Client) Page(ctx context.Context, cookie string) (string, error) {
 // Flush makes DSH write a session to disk. No call does only that, but an export starts with it.
 // A DSH that cannot export is left to write in its own time.
 func (c *Client) Flush(ctx context.Context, cookie, sessionID string) error {
-	_, _, err := c.send(ctx, http.MethodHead, "/api/session.export?sessionId="+url.QueryEscape(sessionID), cookie, nil)
-	if err == nil || errors.Is(err, dsh.ErrUnsupported) {
+	target := "/api/session.export?sessionId=" + url.QueryEscape(sessionID)
+	_, _, err := c.send(ctx, http.MethodHead, target, cookie, nil)
+	if err != nil && !errors.Is(err, dsh.ErrUnsupported) {
+		// Only the body tells a write that failed from a DSH that stores nothing.
+		_, _, err = c.send(ctx, http.MethodGet, target, cookie, nil)
+	}
+	if err == nil || errors.Is(err, dsh.ErrUnsupported) || strings.Contains(err.Error(), "export is unavailable") {
 		return nil
 	}
 	return fmt.Errorf("have DSH write the session to disk: %w", err)
