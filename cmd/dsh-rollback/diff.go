@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
 	"dsh-rollback/proxy/checkpoint"
 )
@@ -73,38 +72,28 @@ func diffCheckpoints(ctx context.Context, in *invocation, args []string, stat bo
 		return err
 	}
 	changes = slices.DeleteFunc(changes, func(change checkpoint.Change) bool { return !filter.passes(change) })
-	var files []fileDiff
-	err = in.during("Comparing files", func(p *progress) error {
-		return workspace.Browse(ctx, func(content checkpoint.Content) (err error) {
-			files, err = diffFiles(ctx, content, changes, stat, p)
-			return err
-		})
-	})
+	files, err := diffFiles(ctx, in, workspace, changes, stat)
 	if err != nil {
 		return err
 	}
 	return in.show(map[string]any{"workspace": workspace.Dir(), "from": from.ID, "to": to.ID, "files": files}, func() { printDiff(in, files) })
 }
 
-func diffFiles(ctx context.Context, content checkpoint.Content, changes []checkpoint.Change, stat bool, p *progress) ([]fileDiff, error) {
+func diffFiles(ctx context.Context, in *invocation, workspace *checkpoint.Workspace, changes []checkpoint.Change, stat bool) ([]fileDiff, error) {
 	files := make([]fileDiff, len(changes))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, change := range changes {
-		p.countOf(i, len(changes))
-		group.Go(func() error {
-			diff, err := content.Diff(ctx, change)
+	return files, in.during("Comparing files", func(p *progress) error {
+		return workspace.DiffEach(ctx, changes, func(i int, diff checkpoint.Diff, err error) error {
 			if err != nil {
-				return fmt.Errorf("%s: %w", change.Path, err)
+				return fmt.Errorf("%s: %w", changes[i].Path, err)
 			}
 			if stat {
 				diff.Hunks, diff.Truncated = []checkpoint.Hunk{}, false
 			}
-			files[i] = fileDiff{change.Path, change.Action, diff}
+			files[i] = fileDiff{changes[i].Path, changes[i].Action, diff}
+			p.countOf(i, len(changes))
 			return nil
 		})
-	}
-	return files, group.Wait()
+	})
 }
 
 func endsOfDiff(ctx context.Context, in *invocation, workspace *checkpoint.Workspace, ids []string) (from, to checkpoint.Snapshot, err error) {

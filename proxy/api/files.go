@@ -2,9 +2,6 @@ package api
 
 import (
 	"context"
-	"runtime"
-
-	"golang.org/x/sync/errgroup"
 
 	"dsh-rollback/proxy/checkpoint"
 )
@@ -41,18 +38,15 @@ func newFileList(workspace *checkpoint.Workspace, changes []checkpoint.Change) f
 }
 
 func (l fileList) countLines(ctx context.Context, limit int) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, change := range l.changes[:min(limit, len(l.changes))] {
-		group.Go(func() error {
-			diff, err := l.workspace.Diff(ctx, change)
-			if l.rows[i].Summary = diff.Summary; diff.Summary == "" {
-				l.rows[i].Added, l.rows[i].Removed = &diff.Added, &diff.Removed
-			}
-			return err
-		})
+	if len(l.changes) == 0 {
+		return nil // A plan that leaves files alone has no workspace.
 	}
-	return group.Wait()
+	return l.workspace.DiffEach(ctx, l.changes[:min(limit, len(l.changes))], func(i int, diff checkpoint.Diff, err error) error {
+		if l.rows[i].Summary = diff.Summary; diff.Summary == "" {
+			l.rows[i].Added, l.rows[i].Removed = &diff.Added, &diff.Removed
+		}
+		return err
+	})
 }
 
 // changeSet returns the changes of the plan or the turn that p names.

@@ -2,7 +2,10 @@ package checkpoint
 
 import (
 	"context"
+	"runtime"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"dsh-rollback/proxy/checkpoint/linediff"
 	"dsh-rollback/proxy/checkpoint/tree"
@@ -30,15 +33,30 @@ type Diff struct {
 
 // Diff compares the two states of one change.
 func (w *Workspace) Diff(ctx context.Context, change Change) (diff Diff, err error) {
-	err = w.Browse(ctx, func(content Content) (err error) {
-		diff, err = content.Diff(ctx, change)
+	err = w.DiffEach(ctx, []Change{change}, func(_ int, found Diff, err error) error {
+		diff = found
 		return err
 	})
 	return diff, err
 }
 
-// Diff compares the two states of a change. It is safe for concurrent use.
-func (c Content) Diff(ctx context.Context, change Change) (Diff, error) {
+// DiffEach compares many changes in parallel, and hands each outcome to visit,
+// concurrently, until that fails.
+func (w *Workspace) DiffEach(ctx context.Context, changes []Change, visit func(i int, diff Diff, err error) error) error {
+	return w.Browse(ctx, func(content Content) error {
+		group, ctx := errgroup.WithContext(ctx)
+		group.SetLimit(runtime.GOMAXPROCS(0))
+		for i, change := range changes {
+			group.Go(func() error {
+				diff, err := content.diff(ctx, change)
+				return visit(i, diff, err)
+			})
+		}
+		return group.Wait()
+	})
+}
+
+func (c Content) diff(ctx context.Context, change Change) (Diff, error) {
 	diff := Diff{Summary: summarize(change.Old, change.New), Hunks: []Hunk{}}
 	if err := ctx.Err(); err != nil || diff.Summary != "" {
 		return diff, err

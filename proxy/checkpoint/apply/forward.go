@@ -39,7 +39,10 @@ func (t *Transaction) Finish() error {
 	return inTurn(
 		func() error {
 			return t.eachFile(context.Background(), func(w worker, s step) error {
-				if anchor, err := w.anchors.Folder(s.anchor); err == nil && s.Old.HasContent() {
+				if !s.Old.HasContent() {
+					return nil
+				}
+				if anchor, err := w.anchors.Folder(s.anchor); err == nil {
 					trash.Hold(anchor, s.aside())
 					_ = anchor.Remove(s.aside())
 				}
