@@ -7,13 +7,14 @@ import (
 	"sync"
 	"time"
 
+	"dsh-rollback/proxy/checkpoint/filelock"
 	"dsh-rollback/proxy/checkpoint/record"
 )
 
 // ledger is a workspace's log of snapshots and spans. It has a lock of its own,
 // so that recording a span never waits for a capture.
 type ledger struct {
-	appending *lock
+	appending *filelock.Lock
 
 	mu        sync.Mutex
 	log       record.Log
@@ -34,7 +35,7 @@ func (l *ledger) view(look func() error) error {
 
 // update is view with other writers shut out.
 func (l *ledger) update(change func() error) error {
-	unlock, err := l.appending.acquire(context.Background())
+	unlock, err := l.appending.Acquire(context.Background())
 	if err != nil {
 		return err
 	}

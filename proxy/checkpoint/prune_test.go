@@ -78,7 +78,7 @@ func TestRecentSnapshotsAreNeverPrunedUnasked(t *testing.T) {
 func TestPruningWithNothingToDoWritesNothing(t *testing.T) {
 	f := newFixture(t, nil)
 	f.dailyTurns(2)
-	unlock, err := f.w.writing.acquire(t.Context()) // It must not even wait.
+	unlock, err := f.w.writing.Acquire(t.Context()) // It must not even wait.
 	f.ok(err)
 	defer unlock()
 	before := f.copyOf(f.state)

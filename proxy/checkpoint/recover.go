@@ -34,7 +34,7 @@ func (w *Workspace) settle(key string) error {
 }
 
 func (w *Workspace) recoverIfFree() {
-	if unlock, err := w.writing.try(); err == nil {
+	if unlock, err := w.writing.Try(); err == nil {
 		_ = w.recover() // The next capture or restore reports a failure.
 		unlock()
 	}

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"dsh-rollback/proxy/checkpoint/filelock"
 	"dsh-rollback/proxy/checkpoint/gitrepo"
 	"dsh-rollback/proxy/checkpoint/pack"
 	"dsh-rollback/proxy/checkpoint/record"
@@ -29,7 +30,7 @@ type Workspace struct {
 	home  string // in the store
 
 	// writing is held to capture, restore, prune or verify. It guards scanner.
-	writing *lock
+	writing *filelock.Lock
 	scanner *scan.Scanner
 	objects *pack.Store
 	ledger  *ledger
@@ -46,10 +47,10 @@ func newWorkspace(s *Store, dir string) *Workspace {
 	limits := scan.Limits{FileSize: s.options.MaxFileSize, Paths: s.options.MaxPaths, Bytes: s.options.MaxSnapshotSize}
 	w := &Workspace{
 		store: s, dir: dir, home: home,
-		writing: newLock(locks + ".write"),
+		writing: filelock.New(locks + ".write"),
 		scanner: &scan.Scanner{Dir: dir, CachePath: filepath.Join(home, "cache"), Limits: limits},
 		objects: pack.New(home),
-		ledger:  &ledger{appending: newLock(locks + ".ledger"), log: record.Log{Path: filepath.Join(home, "ledger")}},
+		ledger:  &ledger{appending: filelock.New(locks + ".ledger"), log: record.Log{Path: filepath.Join(home, "ledger")}},
 	}
 	w.idle = time.AfterFunc(IdleRelease, func() {
 		if w.rest() {
@@ -91,7 +92,7 @@ func (w *Workspace) rest() bool {
 	}
 	w.idle.Stop()
 	if w.scanner.Unsaved() > 0 {
-		if unlock, err := w.writing.try(); err == nil {
+		if unlock, err := w.writing.Try(); err == nil {
 			_ = w.scanner.Save() // Without it the next capture is slower, no more.
 			unlock()
 		}
@@ -106,7 +107,7 @@ func (w *Workspace) rest() bool {
 // that a dead process left unfinished.
 func (w *Workspace) write(ctx context.Context, change func() error) error {
 	defer w.use()()
-	unlock, err := w.writing.acquire(ctx)
+	unlock, err := w.writing.Acquire(ctx)
 	if err != nil {
 		return err
 	}
@@ -134,7 +135,7 @@ func (w *Workspace) makeHome() error {
 	if stored, _ := os.ReadFile(path); string(stored) == w.dir {
 		return nil
 	}
-	unlock, err := w.ledger.appending.acquire(context.Background())
+	unlock, err := w.ledger.appending.Acquire(context.Background())
 	if err != nil {
 		return err
 	}

@@ -2,7 +2,6 @@ package rewind
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,21 +10,18 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
-	"time"
 
-	"github.com/gofrs/flock"
+	"dsh-rollback/proxy/checkpoint/filelock"
 )
-
-const lockRetry = 10 * time.Millisecond
 
 // Journal is the durable record of rewinds: a file with an operation on each
 // line, where a later line with the same id replaces an earlier one. Several
 // proxies may share it.
 type Journal struct {
 	file *os.File
-	// writer admits one rewind in this process, and fileLock one among processes.
-	writer   chan struct{}
-	fileLock *flock.Flock
+	// writing admits one rewind. Whoever holds it knows that every unsettled
+	// operation has lost its owner.
+	writing *filelock.Lock
 
 	mu         sync.Mutex
 	offset     int64 // of the first line not yet read
@@ -43,32 +39,11 @@ func OpenJournal(stateDir string) (*Journal, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Journal{
-		file: file, positions: map[string]int{},
-		writer: make(chan struct{}, 1), fileLock: flock.New(filepath.Join(dir, "lock")),
-	}, nil
+	return &Journal{file: file, writing: filelock.New(filepath.Join(dir, "lock")), positions: map[string]int{}}, nil
 }
 
 // Close releases the journal's file.
 func (j *Journal) Close() error { return j.file.Close() }
-
-// lock waits for the right to write. Whoever holds it knows that every
-// unsettled operation has lost its owner.
-func (j *Journal) lock(ctx context.Context) (unlock func(), err error) {
-	select {
-	case j.writer <- struct{}{}:
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-	if _, err := j.fileLock.TryLockContext(ctx, lockRetry); err != nil {
-		<-j.writer
-		return nil, fmt.Errorf("lock the rewind journal: %w", err)
-	}
-	return func() {
-		_ = j.fileLock.Unlock() // at worst it lasts until this process ends
-		<-j.writer
-	}, nil
-}
 
 // write records an operation durably. The caller holds the lock.
 func (j *Journal) write(op Operation) error {

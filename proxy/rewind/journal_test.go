@@ -47,7 +47,7 @@ func FuzzJournal(f *testing.F) {
 func TestTwoProxiesShareAJournal(t *testing.T) {
 	dir := t.TempDir()
 	first, second := openJournal(t, dir), openJournal(t, dir)
-	unlock, err := first.lock(t.Context())
+	unlock, err := first.writing.Acquire(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -63,7 +63,7 @@ func TestTwoProxiesShareAJournal(t *testing.T) {
 
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
-	if _, err := second.lock(ctx); !errors.Is(err, context.DeadlineExceeded) {
+	if _, err := second.writing.Acquire(ctx); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("locking while the other proxy rewinds: %v", err)
 	}
 }

@@ -12,7 +12,7 @@ import (
 // Recover settles the rewinds that a crash, or DSH's absence, left half done.
 // What still cannot be settled is tried again at the next call.
 func (s *Service) Recover(ctx context.Context) {
-	unlock, err := s.Journal.lock(ctx)
+	unlock, err := s.Journal.writing.Acquire(ctx)
 	if err != nil {
 		s.Log.Warn("cannot look for interrupted rewinds", "error", err)
 		return

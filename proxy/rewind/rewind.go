@@ -112,7 +112,7 @@ func (s *Service) Run(ctx context.Context, request Request) (Result, error) {
 		return Result{}, err
 	}
 	defer release()
-	unlock, err := s.Journal.lock(ctx)
+	unlock, err := s.Journal.writing.Acquire(ctx)
 	if err != nil {
 		return Result{}, err
 	}

@@ -1,4 +1,5 @@
-package checkpoint
+// Package filelock has the lock that the store and the rewind journal are written under.
+package filelock
 
 import (
 	"context"
@@ -14,16 +15,18 @@ import (
 
 var errLocked = errors.New("the lock is held")
 
-// lock excludes other goroutines and other processes. The system releases it
+// Lock excludes other goroutines and other processes. The system releases it
 // when its holder dies.
-type lock struct {
+type Lock struct {
 	path string
 	turn chan struct{} // queues this process's goroutines without polling
 }
 
-func newLock(path string) *lock { return &lock{path, make(chan struct{}, 1)} }
+// New returns the lock on a file, which is created when it is first taken.
+func New(path string) *Lock { return &Lock{path, make(chan struct{}, 1)} }
 
-func (l *lock) acquire(ctx context.Context) (unlock func(), err error) {
+// Acquire waits for the lock.
+func (l *Lock) Acquire(ctx context.Context) (unlock func(), err error) {
 	const pollInterval = 2 * time.Millisecond
 	select {
 	case l.turn <- struct{}{}:
@@ -33,8 +36,8 @@ func (l *lock) acquire(ctx context.Context) (unlock func(), err error) {
 	}
 }
 
-// try fails with errLocked instead of waiting.
-func (l *lock) try() (unlock func(), err error) {
+// Try fails instead of waiting.
+func (l *Lock) Try() (unlock func(), err error) {
 	select {
 	case l.turn <- struct{}{}:
 		return l.lockFile((*flock.Flock).TryLock)
@@ -43,7 +46,7 @@ func (l *lock) try() (unlock func(), err error) {
 	}
 }
 
-func (l *lock) lockFile(take func(*flock.Flock) (bool, error)) (func(), error) {
+func (l *Lock) lockFile(take func(*flock.Flock) (bool, error)) (func(), error) {
 	file := flock.New(l.path)
 	taken, err := take(file)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -59,7 +62,7 @@ func (l *lock) lockFile(take func(*flock.Flock) (bool, error)) (func(), error) {
 	}
 	<-l.turn
 	if err != nil {
-		return nil, fmt.Errorf("lock the checkpoint store: %w", err)
+		return nil, fmt.Errorf("lock %s: %w", l.path, err)
 	}
 	return nil, errLocked
 }
