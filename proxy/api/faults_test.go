@@ -2,10 +2,14 @@ package api_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
+
+	"github.com/gofrs/flock"
 
 	"dsh-rollback/proxy/dsh/dshtest"
 )
@@ -164,6 +168,44 @@ func TestRecoverySparesWhatTheUserChangedMeanwhile(t *testing.T) {
 	s.start()
 	s.eventually("the files to be put back", func() bool { return s.files() == "a=2 b=mine" })
 	s.equal("sidebar", s.visible(), []string{s.session})
+}
+
+// startWithSlowRecovery starts the proxy, and stalls its recovery as many files to put back would.
+func (s *stack) startWithSlowRecovery() {
+	journal := flock.New(filepath.Join(s.stateDir, "operations", "lock"))
+	s.must(journal.Lock())
+	s.start()
+	time.AfterFunc(2*time.Second, func() { _ = journal.Unlock() })
+}
+
+func TestAPromptWaitsForRecovery(t *testing.T) {
+	for _, inAnotherSession := range []bool{false, true} {
+		s := newStack(t)
+		s.turns("run: echo 1 > a", "run: echo 2 > a")
+		s.withdrawKilledAt("session.fork")
+		s.wantFiles("a=1")
+		if inAnotherSession {
+			s.session = s.newSession()
+		}
+		s.startWithSlowRecovery()
+		s.turns("run: cat a > seen")
+		s.awaitRecovery()
+		s.wantFiles("a=2 seen=2")
+		s.wantPlan(s.rpc("preview", s.here(object{"turn": s.timeline().Get("turns.#").Int()})), "seen:delete:turn")
+	}
+}
+
+func TestAPromptToAnUnfinishedSuccessorIsNotHidden(t *testing.T) {
+	s := newStack(t)
+	s.turns("run: echo 1 > a", "run: echo 2 > a")
+	s.must(s.dsh.Slash(s.session, "/permission read-only"))
+	s.withdrawKilledAt("commands.execute")
+	s.session = slices.DeleteFunc(s.visible(), func(id string) bool { return id == s.session })[0]
+	s.startWithSlowRecovery()
+	s.turns("three")
+	s.awaitRecovery()
+	s.wantFiles("a=1")
+	s.equal("sessions in the sidebar", len(s.visible()), 2)
 }
 
 func TestDSHKilledMidTurnAndMidRewind(t *testing.T) {

@@ -1,6 +1,11 @@
 package rewind
 
-import "context"
+import (
+	"context"
+	"slices"
+
+	"dsh-rollback/proxy/dsh"
+)
 
 // AdmitPrompt holds a prompt until any rewind in its way has ended and its
 // checkpoint is taken. It returns the session that the prompt is for, and a
@@ -13,6 +18,10 @@ func (s *Service) AdmitPrompt(ctx context.Context, sessionID string) (addressee 
 	if err != nil {
 		return sessionID, func() {} // DSH will tell the sender what is wrong
 	}
+	// A journal that cannot be read is reported just below.
+	if operations, _ := s.Journal.read(); slices.ContainsFunc(operations, func(op Operation) bool { return op.leftInTheWayOf(session) }) {
+		s.Recover(ctx)
+	}
 	// Asked only now, as the rewind that it waited for may have replaced it.
 	if successor, err := s.successor(ctx, sessionID); err != nil {
 		s.Log.Warn("cannot look for the session's successor", "error", err)
@@ -22,4 +31,18 @@ func (s *Service) AdmitPrompt(ctx context.Context, sessionID string) (addressee 
 	}
 	s.Recorder.Hold(ctx, sessionID)
 	return sessionID, done
+}
+
+// leftInTheWayOf reports whether an operation that the gate does not know, as it
+// was interrupted or is another proxy's, may still change a session or its files.
+func (op Operation) leftInTheWayOf(session dsh.Session) bool {
+	switch {
+	case op.State != begun && op.State != abandoning:
+		return false
+	case op.From == session.ID:
+		return true
+	case op.Child != nil && (session.ID == op.To || op.To == "" && session.ParentID == op.Child.Of):
+		return false // Recovery would hide this new session. Once it has a turn, it stays.
+	}
+	return op.Files && overlap(op.Dir, session.Dir)
 }
