@@ -37,11 +37,14 @@ func (r Repository) hasRemote(pattern string) bool {
 }
 
 func folderPattern(pattern, from string) string {
-	for start, folder := range map[string]string{"./": filepath.Dir(from), "~/": home()} {
-		if rest, ok := strings.CutPrefix(pattern, start); ok {
-			resolved, _ := filepath.EvalSymlinks(folder)
-			return filepath.ToSlash(cmp.Or(resolved, folder)) + "/" + rest
-		}
+	first, rest, _ := strings.Cut(pattern, "/")
+	folder := namedFolder(first)
+	if first == "." {
+		folder = filepath.Dir(from)
+	}
+	if folder != "" {
+		resolved, _ := filepath.EvalSymlinks(folder)
+		return filepath.ToSlash(cmp.Or(resolved, folder)) + "/" + rest
 	}
 	if !filepath.IsAbs(pattern) {
 		return "**/" + pattern

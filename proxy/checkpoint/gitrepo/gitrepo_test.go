@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"os/user"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -114,7 +115,13 @@ func TestConfigAgreesWithGit(t *testing.T) {
 	write(t, filepath.Join(repository.GitDir, "config.worktree"), "[core]\nignoreCase\n") // not switched on
 	git(t, repository.WorkTree, "checkout -qb work/topic")
 	git(t, repository.WorkTree, "remote add origin git@example.com:team/repo.git")
+	me, err := user.Current()
+	if err != nil {
+		t.Fatal(err)
+	}
 	globals := []string{
+		"[core]\nexcludesfile = ~" + me.Username + "/ignore\n",
+		"[core]\nexcludesfile = %(prefix)/share/ignore\n",
 		"[core]\nexcludesfile = ~/first\nignoreCase =\n",
 		"[core]\nexcludesfile = ~/first\nignoreCase = 2\n",
 		"\ufeff[Core]\r\n\texcludesfile = \"~/with space\" ; comment\r\n\tignoreCase\r\n",
@@ -136,6 +143,28 @@ func TestConfigAgreesWithGit(t *testing.T) {
 		if got := repository.Config(); got != want {
 			t.Errorf("%q: got %+v, want %+v", global, got, want)
 		}
+	}
+}
+
+func TestTheEnvironmentOverridesFiles(t *testing.T) {
+	repository := newRepository(t, "", 1)
+	git(t, repository.WorkTree, "config core.excludesFile ~/first")
+	more := filepath.Join(os.Getenv("HOME"), "more")
+	write(t, more, "[core]\nexcludesFile = ~/included\n")
+	t.Setenv("GIT_CONFIG_COUNT", "1")
+	for _, key := range []string{"Core.excludesFile", "Include.Path", "includeIf.gitdir:repo/.Path", "includeIf.gitdir:REPO/.path", "core.other.excludesFile"} {
+		t.Setenv("GIT_CONFIG_KEY_0", key)
+		t.Setenv("GIT_CONFIG_VALUE_0", more)
+		if got, want := repository.Config().ExcludesFile, git(t, repository.WorkTree, "config --path core.excludesFile"); got != want {
+			t.Errorf("%s: got %s, want %s", key, got, want)
+		}
+	}
+}
+
+func TestTheSystemFileIsGitsOwn(t *testing.T) {
+	t.Setenv("GIT_EDITOR", "echo")
+	if got, want := systemFile(), git(t, t.TempDir(), "config --system --edit"); got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 

@@ -1,9 +1,7 @@
 package gitrepo
 
 import (
-	"cmp"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -20,21 +18,11 @@ func Path(base, value string) (path string, ok bool) {
 	if value == "" {
 		return "", !optional
 	}
-	if rest, inHome := strings.CutPrefix(value, "~/"); inHome {
-		base, value = home(), rest
+	first, rest, _ := strings.Cut(value, "/")
+	if folder := namedFolder(first); folder != "" {
+		base, value = folder, rest
 	}
 	path = resolve(base, value)
 	_, err := os.Stat(path)
 	return path, err == nil || !optional
-}
-
-// UserFile is where git looks for one of the user's files by default.
-func UserFile(name string) string {
-	return filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home(), ".config")), "git", name)
-}
-
-// home prefers HOME on Windows too, as git does.
-func home() string {
-	profile, _ := os.UserHomeDir()
-	return cmp.Or(os.Getenv("HOME"), profile)
 }
