@@ -61,4 +61,5 @@ issues:
   max-same-issues: 0
 
 run:
+  build-tags: [reftable]
   allow-parallel-runners: true
