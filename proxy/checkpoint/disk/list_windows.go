@@ -3,6 +3,7 @@ package disk
 import (
 	"errors"
 	"io/fs"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"unsafe"
@@ -51,8 +52,8 @@ func (d *Dir) List() ([]string, error) {
 			file := (*listedFile)(at)
 			if name := syscall.UTF16ToString(unsafe.Slice(&file.name[0], file.nameBytes/2)); name != "." && name != ".." {
 				info := describe(file.attributes, file.reparseTag)
-				if strings.TrimRight(name, ". ") != name {
-					info = Info{Kind: tree.Unknown} // Opening it would drop those, and find another file.
+				if standsForAnother(name) {
+					info = Info{Kind: tree.Unknown}
 				}
 				info.Size, info.Inode = file.size, file.id
 				info.Modified, info.Changed = file.written.Nanoseconds(), file.changed.Nanoseconds()
@@ -61,6 +62,12 @@ func (d *Dir) List() ([]string, error) {
 			at, more = unsafe.Add(at, file.next), file.next != 0
 		}
 	}
+}
+
+// standsForAnother reports whether opening a name would find something else: a
+// device, as with "nul", or the file without its last dots and spaces.
+func standsForAnother(name string) bool {
+	return !filepath.IsLocal(name) || strings.TrimRight(name, ". ") != name
 }
 
 // attributesOf recovers the reparse tag, which Go keeps to itself, from the mode.
