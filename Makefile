@@ -12,7 +12,7 @@ DSH := testdata/dsh-host/node_modules/.package-lock.json
 DSH_REMOTE := testdata/dsh-remote/node_modules/.package-lock.json
 CLIENT_TOOLS := assets/node_modules/.package-lock.json
 
-.PHONY: build install demo test test-go test-browser test-recent-git deps lint fuzz bench bench-go bench-browser dist check-dist clean node
+.PHONY: build install demo test test-go test-browser test-recent-git test-wine deps lint fuzz bench bench-go bench-browser dist check-dist clean node
 .NOTPARALLEL:
 
 build:
@@ -42,6 +42,10 @@ test-recent-git: PATH := $(CURDIR)/.tools/git/bin:$(PATH)
 test-recent-git:
 	@.ci/provide recent-git
 	go test -count=1 -tags reftable ./proxy/checkpoint/...
+
+test-wine: $(DSH) $(DSH_REMOTE)
+	@.ci/provide wine
+	.ci/wine
 
 deps: $(DSH) $(DSH_REMOTE) $(CLIENT_TOOLS)
 	@.ci/provide git cc chromium cjk-fonts

@@ -22,8 +22,9 @@ import (
 	"dsh-rollback/proxy/dsh/dshtest"
 )
 
-// These tests run the real program, built with the race detector. They run
-// twice: in front of the real DSH, and of the stand-in for its newer protocol.
+// These tests run the real program, built with the race detector, or the one that
+// ROLLBACK_BIN names. They run twice: in front of the real DSH, and of the
+// stand-in for its newer protocol.
 var (
 	binary     string
 	dshOptions dshtest.Options
@@ -42,9 +43,11 @@ func runOnBothHosts(m *testing.M) error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	binary = filepath.Join(dir, "dsh-rollback.exe")
-	if output, err := exec.Command("go", "build", "-race", "-o", binary, "dsh-rollback/cmd/dsh-rollback").CombinedOutput(); err != nil {
-		return fmt.Errorf("%w\n%s", err, output)
+	if binary = os.Getenv("ROLLBACK_BIN"); binary == "" {
+		binary = filepath.Join(dir, "dsh-rollback.exe")
+		if output, err := exec.Command("go", "build", "-race", "-o", binary, "dsh-rollback/cmd/dsh-rollback").CombinedOutput(); err != nil {
+			return fmt.Errorf("%w\n%s", err, output)
+		}
 	}
 	for _, dshOptions = range []dshtest.Options{{}, {StandIn: "0.1.5"}} {
 		if sharedDSH, err = dshtest.Start(dshOptions); err != nil {
