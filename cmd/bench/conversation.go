@@ -26,7 +26,7 @@ func benchConversation(ctx context.Context, b *bench) error {
 }
 
 func benchSession(ctx context.Context, b *bench, turns int) error {
-	const rounds = 9
+	const rounds = 31
 	page, err := b.startFronted(ctx)
 	if err != nil {
 		return err
