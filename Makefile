@@ -54,7 +54,7 @@ deps: $(DSH) $(DSH_REMOTE) $(CLIENT_TOOLS)
 lint: $(CLIENT_TOOLS)
 	@.ci/provide golangci-lint
 	golangci-lint run
-	GOOS=windows go vet ./...
+	GOOS=windows golangci-lint run
 	GOOS=darwin go vet ./...
 	cd assets && npm run lint && npm run typecheck
 	go test -count=1 ./assets
