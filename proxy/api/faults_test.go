@@ -179,13 +179,18 @@ func (s *stack) startWithSlowRecovery() {
 }
 
 func TestAPromptWaitsForRecovery(t *testing.T) {
-	for _, inAnotherSession := range []bool{false, true} {
+	for _, addressee := range []string{"the source", "another session", "an older branch"} {
 		s := newStack(t)
 		s.turns("run: echo 1 > a", "run: echo 2 > a")
+		branch, err := s.dsh.Call("session.fork", s.here(object{"atSeq": s.timeline().Get("turns.1.endSeq").Int()}))
+		s.must(err)
 		s.withdrawKilledAt("session.fork")
 		s.wantFiles("a=1")
-		if inAnotherSession {
+		switch addressee {
+		case "another session":
 			s.session = s.newSession()
+		case "an older branch":
+			s.session = branch.Get("sessionId").Str
 		}
 		s.startWithSlowRecovery()
 		s.turns("run: cat a > seen")

@@ -37,11 +37,11 @@ func (s *Service) AdmitPrompt(ctx context.Context, sessionID string) (addressee 
 // was interrupted or is another proxy's, may still change a session or its files.
 func (op Operation) leftInTheWayOf(session dsh.Session) bool {
 	switch {
-	case op.State != begun && op.State != abandoning:
+	case op.counts() || op.settled():
 		return false
 	case op.From == session.ID:
 		return true
-	case op.Child != nil && (session.ID == op.To || op.To == "" && session.ParentID == op.Child.Of):
+	case op.mayHaveMade(session):
 		return false // Recovery would hide this new session. Once it has a turn, it stays.
 	}
 	return op.Files && overlap(op.Dir, session.Dir)

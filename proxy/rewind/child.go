@@ -3,7 +3,20 @@ package rewind
 import (
 	"context"
 	"slices"
+
+	"dsh-rollback/proxy/dsh"
 )
+
+// mayHaveMade reports whether a session can be the operation's new one.
+func (op Operation) mayHaveMade(session dsh.Session) bool {
+	switch {
+	case op.Child == nil:
+		return false
+	case op.To != "":
+		return session.ID == op.To
+	}
+	return session.ParentID == op.Child.Of && !session.Subagent && !slices.Contains(op.Child.Siblings, session.ID)
+}
 
 // findChild returns the session that DSH made for an operation, or "" if it made none.
 func (s *Service) findChild(ctx context.Context, op Operation) (string, error) {
@@ -17,14 +30,13 @@ func (s *Service) findChild(ctx context.Context, op Operation) (string, error) {
 	}
 	// Oldest first: DSH lists the latest first, and a later fork is the user's own.
 	for _, session := range slices.Backward(sessions) {
-		if op.To != "" {
-			if session.ID == op.To {
-				return session.ID, nil
-			}
+		if !op.mayHaveMade(session) {
 			continue
 		}
-		if session.ParentID != op.Child.Of || session.Subagent || slices.Contains(op.Child.Siblings, session.ID) ||
-			slices.ContainsFunc(operations, func(other Operation) bool { return other.To == session.ID }) {
+		if op.To != "" {
+			return session.ID, nil
+		}
+		if slices.ContainsFunc(operations, func(other Operation) bool { return other.To == session.ID }) {
 			continue
 		}
 		inherited, err := s.Reader.Timeline(ctx, session.ID)
