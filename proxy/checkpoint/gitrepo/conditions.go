@@ -37,12 +37,12 @@ func (r Repository) hasRemote(pattern string) bool {
 }
 
 func folderPattern(pattern, from string) string {
-	first, rest, _ := strings.Cut(pattern, "/")
+	first, rest, hasSlash := strings.Cut(pattern, "/")
 	folder := namedFolder(first)
 	if first == "." {
 		folder = filepath.Dir(from)
 	}
-	if folder != "" {
+	if hasSlash && folder != "" {
 		resolved, _ := filepath.EvalSymlinks(folder)
 		return filepath.ToSlash(cmp.Or(resolved, folder)) + "/" + rest
 	}

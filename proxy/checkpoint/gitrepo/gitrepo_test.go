@@ -129,6 +129,7 @@ func TestConfigAgreesWithGit(t *testing.T) {
 	}
 	for _, condition := range []string{
 		"gitdir:~/projects/", "gitdir:~/projects", "gitdir:./pro[!a-c]ects/*/.git", "gitdir:~/*/.git", "gitdir/i:REPO/", "gitdir:REPO/", "gitdir:~/elsewhere/",
+		"gitdir:~", "gitdir:.",
 		"onbranch:work/", "onbranch:work", "onbranch:**/top?c",
 		"hasconfig:remote.*.url:git@example.com:team/**", "hasconfig:remote.*.url:git@example.com:*",
 	} {
