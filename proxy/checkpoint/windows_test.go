@@ -11,18 +11,25 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-func TestAFileInUseFailsTheWholeRestore(t *testing.T) {
-	f := newFixture(t, files{"a": "0", "locked": "0"})
-	turn := f.turn(files{"a": "1", "locked": "1"})
-	open, err := os.Open(f.path("locked")) // Go shares reading and writing, but not deleting.
-	f.ok(err)
-	plan := f.plan(turn)
-	_, err = f.restore(plan, allPaths(plan))
-	f.ok(open.Close())
-	f.fails(err, ErrRestoreFailed)
-	f.holds(files{"a": "1", "locked": "1"})
-	f.rewind(turn)
-	f.holds(files{"a": "0", "locked": "0"})
+func TestAPathInUseFailsTheWholeRestore(t *testing.T) {
+	for held, c := range map[string]struct{ before, after files }{
+		"locked": {files{"a": "0", "locked": "0"}, files{"a": "1", "locked": "1"}},
+		"app":    {files{"a": "0"}, files{"a": "1", "app/main.go": "1"}}, // as by a shell that is in it
+	} {
+		t.Run(held, func(t *testing.T) {
+			f := newFixture(t, c.before)
+			turn := f.turn(c.after)
+			open, err := os.Open(f.path(held)) // Go shares reading and writing, but not deleting.
+			f.ok(err)
+			plan := f.plan(turn)
+			_, err = f.restore(plan, allPaths(plan))
+			f.ok(open.Close())
+			f.fails(err, ErrRestoreFailed)
+			f.holds(c.after)
+			f.rewind(turn)
+			f.holds(c.before)
+		})
+	}
 }
 
 func TestReadOnlyFilesAreRewound(t *testing.T) {
@@ -49,7 +56,6 @@ func TestNamesThatWindowsReservesAreLeftAlone(t *testing.T) {
 		f.write(files{"a": "1"})
 		for _, name := range names {
 			f.ok(os.WriteFile(`\\?\`+f.dir+`\`+name, []byte("1"), 0o644))
-			t.Cleanup(func() { _ = os.Remove(`\\?\` + f.dir + `\` + name) })
 		}
 	})
 	plan := f.plan(turn)
@@ -58,6 +64,10 @@ func TestNamesThatWindowsReservesAreLeftAlone(t *testing.T) {
 		f.skips(plan, name, "special")
 	}
 	f.rewind(turn)
+	for _, name := range names {
+		f.ok(os.Remove(`\\?\` + f.dir + `\` + name)) // It is still there.
+	}
+	f.holds(files{"a": "0"})
 }
 
 // As Excel and many databases hold theirs.
@@ -75,20 +85,6 @@ func TestAFileThatAProgramHasLockedIsLeftAlone(t *testing.T) {
 	f.ok(windows.CloseHandle(held))
 	f.holds(files{"a": "0", "book.xlsx": "1"})
 	f.captures("a", "book.xlsx")
-}
-
-func TestAFolderThatAShellIsInFailsTheWholeRestore(t *testing.T) {
-	f := newFixture(t, files{"a": "0"})
-	turn := f.turn(files{"a": "1", "app/main.go": "1"})
-	open, err := os.Open(f.path("app"))
-	f.ok(err)
-	plan := f.plan(turn)
-	_, err = f.restore(plan, allPaths(plan))
-	f.ok(open.Close())
-	f.fails(err, ErrRestoreFailed)
-	f.holds(files{"a": "1", "app/main.go": "1"})
-	f.rewind(turn)
-	f.holds(files{"a": "0"})
 }
 
 func TestPathsLongerThanMaxPath(t *testing.T) {
